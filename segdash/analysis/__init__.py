@@ -1,0 +1,1 @@
+"""Labelled tables that describe and judge a segmentation."""

@@ -1,0 +1,1 @@
+"""Simulated surveys to try the product on."""

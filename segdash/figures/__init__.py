@@ -1,0 +1,1 @@
+"""Tables in; plotly dicts and HTML fragments out."""

@@ -1,0 +1,1 @@
+"""Running, queueing and cancelling background work."""

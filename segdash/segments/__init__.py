@@ -1,0 +1,1 @@
+"""Recipes, solutions, segmentations and the table of methods."""

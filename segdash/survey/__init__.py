@@ -1,0 +1,1 @@
+"""Reading survey files, the codebook, and preparation."""
