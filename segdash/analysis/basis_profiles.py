@@ -1,0 +1,136 @@
+"""Means, boxes and marker variables of the basis, for every branch of a solution."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from segdash.cluster.answers import Answers
+from segdash.segments.solution import Solution
+from segdash.survey.codebook import Variable
+
+# flexclust's rule for shares. 25 points is half a standard deviation of a 50% item, which gives the rule
+# for ratings and numbers on their own scale.
+MARKER_POINTS = 0.25
+MARKER_RELATIVE = 0.5
+MARKER_DEVIATIONS = 0.5
+
+
+class Marker(IntEnum):
+    """Uncertain: the mean is far from the total, but the box reaches across it."""
+
+    LOW = -2
+    UNCERTAIN_LOW = -1
+    NONE = 0
+    UNCERTAIN_HIGH = 1
+    HIGH = 2
+
+
+@dataclass(frozen=True)
+class Column:
+    """One row of a profile: a variable, or one category of a nominal one."""
+
+    variable: Variable
+    label: str
+    """Without the stem of its battery."""
+    is_share: bool
+    low: float
+    high: float
+    """The ends of the scale to draw it on."""
+
+
+@dataclass(frozen=True)
+class BasisProfiles:
+    """Arrays are (rows, columns), where a row is a branch, or a segment after `take`."""
+
+    columns: tuple[Column, ...]
+    total: np.ndarray
+    deviation: np.ndarray
+    """The standard deviation of each column in the whole sample."""
+    means: np.ndarray
+    boxes: np.ndarray
+    """(rows, columns, 5): the 5th, 25th, 50th, 75th and 95th percentile over centres or refits."""
+    markers: np.ndarray
+    kept: np.ndarray
+    """False where the method set the variable aside as masking."""
+
+    def take(self, rows: list[int]) -> "BasisProfiles":
+        parts = (self.means[rows], self.boxes[rows], self.markers[rows], self.kept[rows])
+        return BasisProfiles(self.columns, self.total, self.deviation, *parts)
+
+    def effects(self) -> np.ndarray:
+        """Distances from the total, on one scale for shares and numbers alike.
+
+        A share is scaled as a 50% item is, so that a few points on a rare item do not lead.
+        """
+        shares = np.array([column.is_share for column in self.columns])
+        unit = np.where(shares, 0.5, np.where(self.deviation > 0, self.deviation, np.inf))
+        return np.nan_to_num((self.means - self.total) / unit)
+
+
+def profile_branches(solution: Solution, answers: Answers, weights: np.ndarray) -> BasisProfiles:
+    """Columns come in the order of the recipe's basis."""
+    values, owners = answers.columns(), answers.owners()
+    rank = {name: at for at, name in enumerate(solution.recipe.basis)}
+    order = np.argsort([rank[solution.variables[owner].name] for owner in owners], kind="stable")
+    moments = [_moments(solution, values[:, column], weights) for column in order]
+    means, total, deviation = (np.array(part).T for part in zip(*moments, strict=True))
+
+    fitted = solution.fitted
+    rows = [branch.row for branch in solution.branches]
+    if fitted.boxes is None:
+        boxes = np.repeat(means[..., None], 5, axis=-1)
+    else:
+        boxes = fitted.boxes[rows, [branch.number - 1 for branch in solution.branches]][:, order].astype(
+            float
+        )
+    kept = fitted.selection.kept[rows][:, owners[order]] if fitted.selection else np.ones(means.shape, bool)
+    columns = tuple(
+        _column(
+            solution.variables[owners[at]],
+            at - int(np.argmax(owners == owners[at])),
+            boxes[:, place],
+            total[place],
+        )
+        for place, at in enumerate(order)
+    )
+    shares = np.array([column.is_share for column in columns])
+    return BasisProfiles(
+        columns, total, deviation, means, boxes, mark(means, total, deviation, boxes, shares), kept
+    )
+
+
+def mark(
+    means: np.ndarray, total: np.ndarray, deviation: np.ndarray, boxes: np.ndarray, shares: np.ndarray
+) -> np.ndarray:
+    """A marker is far from the total, with a box that lies wholly on that side of it."""
+    gap = means - total
+    needed = np.where(
+        shares, np.minimum(MARKER_POINTS, MARKER_RELATIVE * total), MARKER_DEVIATIONS * deviation
+    )
+    far = (np.abs(gap) >= needed) & (deviation > 0)
+    clear = np.where(gap > 0, boxes[..., 1] > total, boxes[..., 3] < total)
+    return np.where(far, np.sign(gap) * (1 + clear), 0).astype(np.int8)
+
+
+def _moments(solution: Solution, values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """The mean of each branch, and the mean and standard deviation of all, over those who answered."""
+    weights = np.where(np.isnan(values), 0, weights)
+    values = np.nan_to_num(values.astype(float))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        total = (weights * values).sum() / weights.sum()
+        spread = np.sqrt((weights * (values - total) ** 2).sum() / weights.sum())
+        sums = solution.sums(np.column_stack([weights * values, weights]))
+        constant = spread <= 1e-9 * abs(total)
+        return sums[:, 0] / sums[:, 1], total, 0.0 if constant else spread
+
+
+def _column(variable: Variable, category: int, boxes: np.ndarray, total: float) -> Column:
+    if variable.kind == "nominal":
+        return Column(variable, f"{variable.item}: {variable.answers[category]}", True, 0, 1)
+    if variable.kind == "binary":
+        return Column(variable, variable.item, True, 0, 1)
+    reach = np.array(variable.scores) if variable.kind == "ordinal" else np.append(boxes, total)
+    reach = reach[np.isfinite(reach)]
+    low, high = (float(reach.min()), float(reach.max())) if len(reach) else (0.0, 0.0)
+    return Column(variable, variable.item, False, low, high if high > low else low + 1)
