@@ -1,0 +1,69 @@
+"""The correlations of the normal variables that would give the correlations seen between answers."""
+
+import numpy as np
+from scipy.special import ndtri
+
+SERIES_TERMS = 48
+BISECTIONS = 14
+
+
+def normal_scores(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A variable as a step function of a standard normal one, with mean 0 and variance 1.
+
+    Returns each respondent's score (NaN where missing) and the function's Hermite coefficients.
+    """
+    answered = ~np.isnan(values)
+    _, codes = np.unique(values[answered], return_inverse=True)
+    shares = np.bincount(codes, weights[answered]) / (weights[answered].sum() or 1)
+    scores, coefficients = np.full(len(values), np.nan), np.zeros(SERIES_TERMS)
+    if len(shares) < 2:
+        return scores, coefficients
+    below = np.cumsum(shares)
+    steps = ndtri(np.clip(below - shares / 2, 1e-12, 1 - 1e-12))
+    steps -= shares @ steps
+    steps /= np.sqrt(shares @ np.square(steps))
+    scores[answered] = steps[codes]
+
+    thresholds = ndtri(np.clip(below[:-1], 1e-12, 1 - 1e-12))
+    jumps = np.diff(steps) * np.exp(-np.square(thresholds) / 2) / np.sqrt(2 * np.pi)
+    earlier, hermite = np.zeros_like(thresholds), np.ones_like(thresholds)
+    for term in range(SERIES_TERMS):
+        coefficients[term] = jumps @ hermite / np.sqrt(term + 1)
+        earlier, hermite = hermite, (thresholds * hermite - np.sqrt(term) * earlier) / np.sqrt(term + 1)
+    return scores, coefficients
+
+
+def pairwise_correlations(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each over the respondents who answered both; 0 where either does not vary among them."""
+    answered = ~np.isnan(columns)
+    filled, weighted = np.nan_to_num(columns), answered * weights[:, None]
+    base = np.maximum(weighted.T @ answered, 1e-300)
+    means = filled.T @ weighted / base
+    variances = np.maximum(np.square(filled).T @ weighted / base - np.square(means), 0)
+    covariances = (filled * weights[:, None]).T @ filled / base - means * means.T
+    spread = variances * variances.T
+    return np.divide(covariances, np.sqrt(spread), out=np.zeros(spread.shape), where=spread > 1e-12)
+
+
+def latent_correlations(observed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    """Tetrachoric correlations for yes/no pairs, and their like for every other pair of ordered variables.
+
+    By Mehler's formula, functions of two normals with correlation r correlate by the sum over m of
+    a[m] * b[m] * r**m, where a and b are their Hermite coefficients. That rises with r, so bisection inverts it.
+    """
+    latent = np.zeros(observed.shape)
+    for halving in range(1, BISECTIONS + 1):
+        implied = np.zeros(observed.shape)
+        for term in coefficients.T[::-1]:
+            implied += np.outer(term, term)
+            implied *= latent
+        latent += np.sign(observed - implied) / 2**halving
+    np.fill_diagonal(latent, 1)
+    return latent
+
+
+def loadings(correlations: np.ndarray) -> np.ndarray:
+    """L with unit rows such that L @ L.T is the given matrix, or a valid correlation matrix close to it."""
+    values, vectors = np.linalg.eigh(correlations)
+    root = vectors * np.sqrt(np.maximum(values, 1e-6)) @ vectors.T
+    return root / np.linalg.norm(root, axis=1, keepdims=True)
