@@ -1,0 +1,78 @@
+"""What a cell's text means: its key for comparisons, and its number."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# What statistics programs and spreadsheets write into an empty cell. "None" is an answer.
+BLANKS = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "<na>", "nat", ".", "-", "--", "?"}
+    | {"#div/0!", "#value!", "#ref!", "#nv", "\\n"}
+)
+_TYPOGRAPHY = str.maketrans("’‘´`–—−“”", "''''---\"\"", "\u200b\ufeff")
+_UNITS = r"^[$€£¥]\s?|\s?[$€£%]$"
+_GROUPING = {".": r"[,'’ \x{a0}\x{202f}]", ",": r"[.'’ \x{a0}\x{202f}]"}
+_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+
+
+def key(text: str) -> str:
+    """Equal for spellings that differ only in letter case, spacing or typography."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
+    return " ".join(text.casefold().split())
+
+
+def number_text(number: float) -> str:
+    """A number's key and display: 3.0 is "3"."""
+    number = float(number)
+    return str(int(number)) if number.is_integer() and abs(number) < 1e18 else repr(number)
+
+
+def as_number(code: str) -> float | None:
+    try:
+        number = float(code)
+    except ValueError:
+        return None
+    return number if np.isfinite(number) and "_" not in code else None
+
+
+def unguard(text: str) -> str:
+    """Drops the apostrophe with which exports keep a spreadsheet from running text as a formula."""
+    return _GUARD.sub("", text)
+
+
+def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
+    """The number each text spells, or NaN. The other decimal mark wins where it reads more of them."""
+    if decimal == ".":
+        try:
+            numbers = pc.cast(texts, pa.float64()).to_numpy(zero_copy_only=False)
+            return np.where(np.isfinite(numbers), numbers, np.nan)
+        except pa.ArrowInvalid:
+            pass
+    numbers = np.full(len(texts), np.nan)
+    maybe = pc.match_substring_regex(texts, r"^[\s\x{a0}+\-−($€£¥.,]*\d[^a-df-zA-DF-Z]*$")
+    if not maybe.true_count:
+        return numbers
+    texts = pc.utf8_trim_whitespace(texts.filter(maybe))
+    texts = pc.replace_substring_regex(pc.replace_substring(texts, "−", "-"), r"^-([$€£¥])", r"\1-")
+    texts = pc.replace_substring_regex(texts, _UNITS, "")
+    found = _parse(texts, decimal)
+    if np.isnan(found).any():
+        other = _parse(texts, "," if decimal == "." else ".")
+        if np.isnan(other).sum() < np.isnan(found).sum():
+            found, other = other, found
+        found = np.where(np.isnan(found), other, found)
+    numbers[maybe.to_numpy(zero_copy_only=False)] = found
+    return numbers
+
+
+def _parse(texts: pa.Array, decimal: str) -> np.ndarray:
+    whole = rf"(\d+|[1-9]\d{{0,2}}({_GROUPING[decimal]}\d{{3}})+)"
+    pattern = rf"^[+-]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][+-]?\d+)?$"
+    valid = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
+    plain = pc.replace_substring(pc.replace_substring_regex(valid, _GROUPING[decimal], ""), ",", ".")
+    numbers = pc.cast(plain, pa.float64()).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(numbers), numbers, np.nan)

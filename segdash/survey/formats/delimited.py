@@ -1,0 +1,188 @@
+"""CSV and TSV."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from segdash.errors import InputError
+from segdash.survey import limits
+from segdash.survey.cells import unguard
+from segdash.survey.codebook import ReadOptions
+from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout, finish_table
+from segdash.survey.table import Column, Reading, Table
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_SAMPLE_LINES = 24
+_BLOCK_BYTES = 16 << 20
+
+csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
+
+
+def read_delimited(path: Path, options: ReadOptions) -> Table:
+    data, encoding = _as_utf8(path.read_bytes(), options.encoding)
+    if b"\0" in data[:65536]:
+        raise InputError(
+            "This is not a text table, a workbook, or an SPSS, Stata or Parquet file. "
+            "Save the survey in one of these formats, or choose its encoding."
+        )
+    separator = options.separator or _separator(data)
+    head = list(islice(_rows(data, separator), HEAD_ROWS + (options.skip_rows or 0)))
+    layout = find_layout([row for row, _, _ in head], options)
+    limits.check_shape(0, len(layout.headings))
+    _, line, start = head[min(layout.first_row, len(head)) - 1] if layout.first_row else ([], 0, 0)
+    try:
+        cells = _parse(pa.py_buffer(data)[start:], separator, layout)
+    except pa.ArrowInvalid:
+        cells = _parse(pa.py_buffer(_evened(data[start:], line, separator, layout)), separator, layout)
+    columns = [Column.encode(heading, cells[i]) for i, heading in enumerate(layout.headings)]
+    if data.count(b'"', start) % 2 if b'"' in data else False:
+        for _ in _rows(data[start:], separator, line):  # raises if a quotation is left open
+            pass
+    decimal, doubts = (options.decimal, []) if options.decimal else _decimal_mark(columns, separator)
+    columns = [Column(c.heading.but(decimal=decimal), _unguarded(c.values), c.codes) for c in columns]
+    chosen = ReadOptions(encoding=encoding, separator=separator, decimal=decimal)
+    return finish_table(columns, layout, Reading(format="CSV", options=chosen, doubts=tuple(doubts)))
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+        encoding = match.encoding if match else "utf-8"
+    try:
+        encoding = codecs.lookup(encoding).name
+        text = data.decode(encoding)
+    except LookupError as error:
+        raise InputError(f"“{encoding}” is not a known encoding. Try utf-8 or cp1252.") from error
+    except UnicodeError as error:
+        raise InputError(
+            f"The file is not {encoding} text ({error}). Choose its encoding, or save it again as UTF-8."
+        ) from error
+    return (data if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8), encoding
+
+
+def _separator(data: bytes) -> str:
+    import clevercsv
+
+    lines = (match[0] for match in islice(_LINE.finditer(data), _SAMPLE_LINES))
+    sample = b"".join(lines)[:400_000].decode(errors="ignore")
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
+    return dialect.delimiter if dialect and dialect.delimiter else ","
+
+
+def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[Row, int, int]]:
+    """Each row, with the line and the byte at which it ends."""
+    end, exhausted = 0, False
+
+    def lines() -> Iterator[str]:
+        nonlocal end, exhausted
+        for match in _LINE.finditer(data):
+            end = match.end()
+            yield match[0].decode()
+        exhausted = True
+
+    reader = csv.reader(lines(), delimiter=separator)
+    line = lines_before
+    try:
+        for row in reader:
+            if exhausted:
+                raise csv.Error("the file ends inside it")
+            line = lines_before + reader.line_num
+            yield row, line, end
+    except csv.Error as error:
+        raise InputError(
+            f"A quotation mark opened in line {line + 1:,} is never closed ({error}). "
+            "The file may be cut short: export it again, or correct that line."
+        ) from error
+
+
+def _parse(body: pa.Buffer, separator: str, layout: Layout) -> pa.Table:
+    """Every cell as text. Block by block, so that a file past the limits is refused before it fills memory."""
+    names = [str(position) for position in range(len(layout.headings))]
+    text = pa.dictionary(pa.int32(), pa.string())
+    batches, rows = [], 0
+    if body.size:
+        for batch in pa.csv.open_csv(
+            pa.BufferReader(body),
+            pa.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pa.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, text), check_utf8=False),
+        ):
+            rows += batch.num_rows
+            limits.check_shape(rows, len(names))
+            batches.append(batch)
+    return pa.Table.from_batches(batches, pa.schema([(name, text) for name in names]))
+
+
+def _evened(body: bytes, lines_before: int, separator: str, layout: Layout) -> bytes:
+    """The rows at the header's width, where that is safe. Otherwise says which line is wrong."""
+    width = len(layout.headings)
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=separator)
+    short: list[tuple[int, Row]] = []
+    last_full, rows, ends_blank = 0, 0, False
+    for row, line, _ in _rows(body, separator, lines_before):
+        if not any(cell.strip() for cell in row):
+            continue
+        if any(cell.strip() for cell in row[width:]):
+            raise _ragged(line, row, width, "A separator inside an answer needs quotation marks around it.")
+        rows += 1
+        limits.check_shape(rows, width)
+        ends_blank |= not row[-1]
+        if len(row) < width:
+            short.append((line, row))
+        else:
+            last_full = line
+        writer.writerow((row + [""] * width)[:width])
+    # Some programs leave off the empty cells at the end of a row. Then no row ends with one.
+    trimmed = not ends_blank and sum(line < last_full for line, _ in short) > 1
+    unnamed_tail = all(position in layout.unnamed for _, row in short for position in range(len(row), width))
+    if short and not trimmed and not unnamed_tail:
+        line, row = short[0]
+        cause = "The file may be cut short, or end with a note." if line > last_full else "A cell is missing."
+        raise _ragged(line, row, width, cause)
+    if short and not unnamed_tail:
+        layout.notes.append(
+            f"{len(short):,} rows end early, first in line {short[0][0]:,}: the rest is blank."
+        )
+    return out.getvalue().encode()
+
+
+def _ragged(line: int, row: Row, width: int, cause: str) -> InputError:
+    return InputError(
+        f"Line {line:,} (“{' '.join(row)[:40]}…”) has {len(row):,} cells, but the header has {width:,}. "
+        f"{cause} Correct or remove that line, or export the file again."
+    )
+
+
+def _unguarded(values: pa.Array) -> pa.Array:
+    if not pc.starts_with(values, "'").true_count:
+        return values
+    return pa.array([unguard(text) for text in values.to_pylist()], pa.string())
+
+
+def _decimal_mark(columns: list[Column], separator: str) -> tuple[str, list[str]]:
+    """The mark that the file's numbers use. "1,234" alone does not tell."""
+    sample = pa.concat_arrays([column.values[:200] for column in columns])
+    unclear = pc.match_substring_regex(sample, r"^-?[1-9]\d{0,2}[.,]\d{3}$")
+    clear = sample.filter(pc.invert(unclear))
+    commas = pc.match_substring_regex(clear, r"^-?[\d.]*\d,\d+$|^[1-9]\d{0,2}(\.\d{3}){2}$").true_count
+    points = pc.match_substring_regex(clear, r"^-?[\d,]*\.\d+$|^[1-9]\d{0,2}(,\d{3}){2,}$").true_count
+    if commas != points:
+        return "," if commas > points else ".", []
+    mark = "," if separator == ";" else "."
+    if not unclear.true_count:
+        return mark, []
+    example = sample.filter(unclear)[0].as_py()
+    meaning = "a decimal" if mark in example else "a whole number with a thousands mark"
+    return mark, [f"Is “{example}” {meaning}? It was read as one. If not, change the decimal mark."]

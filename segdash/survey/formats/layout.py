@@ -1,0 +1,194 @@
+"""Finds the headers in a grid of text: title rows above them, and the extra rows of survey tools."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow.compute as pc
+
+from segdash.errors import InputError
+from segdash.survey.cells import key, unguard
+from segdash.survey.codebook import ReadOptions
+from segdash.survey.table import Column, Heading, Reading, Table, unique_name
+
+Row = list[str]
+HEAD_ROWS = 60
+_NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ \-T]*(?:[AP]M|Z)?", re.I)
+_CODE_NAME = re.compile(r"[A-Za-z_][\w.#\-]*")
+_MONKEY_MARKS = {"response", "open-ended response", "antwort", "réponse", "respuesta", "risposta", "resposta"}
+
+
+@dataclass
+class Layout:
+    skip_rows: int
+    header_rows: int
+    tool: str
+    headings: list[Heading]
+    unnamed: set[int]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def first_row(self) -> int:
+        return self.skip_rows + self.header_rows
+
+
+def find_layout(head: list[Row], options: ReadOptions) -> Layout:
+    """From the first rows of a file, empty ones included."""
+    head = [[unguard(cell.strip()) for cell in row] for row in head]
+    skip = _title_rows(head) if options.skip_rows is None else options.skip_rows
+    if skip >= len(head) or not any(head[skip]):
+        raise InputError(
+            f"Row {skip + 1} should hold the variable names, but it is empty. "
+            "Check the file, or the number of rows to skip."
+        )
+    width = max(len(head[skip]), *(_extent(row) for row in head[skip : skip + 2] if not all(head[skip])), 0)
+    rows = [(row + [""] * width)[:width] for row in head[skip:]]
+    count, tool = _header_rows(rows)
+    if options.header_rows is not None and options.header_rows != count:
+        count, tool = options.header_rows, ""
+    layout = Layout(skip, count, tool, [], set())
+    if titles := [" ".join(filter(None, row)) for row in head[:skip] if any(row)]:
+        layout.notes.append(f"Passed over {len(titles)} title row(s) above the header: “{titles[0][:80]}”.")
+    _name_columns(layout, rows[:count], width)
+    return layout
+
+
+def _extent(row: Row) -> int:
+    return max((position + 1 for position, cell in enumerate(row) if cell), default=0)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _title_rows(head: list[Row]) -> int:
+    """A title holds a cell or two at the left, where the table below is wider."""
+    width = sorted(map(_extent, head))[-max(1, len(head) // 4)] if head else 0
+    width = max(width, _extent(head[-1]) if head else 0)
+    for position, row in enumerate(head[:-1]):
+        filled, below = _filled(row), head[position + 1]
+        if not filled:
+            continue
+        spaced = not any(below) and position + 3 < len(head) and filled <= width / 2
+        narrow = (filled == 1 and width > 1) or (_extent(row) <= 3 and width >= 2 * _extent(row) + 1)
+        # One question above its options, as in "Respondent ID, Which of these…, , ,".
+        question = filled > 1 and any(below) and not below[0] and len(row) == len(below)
+        if question or not (narrow or spaced):
+            return position
+    return next((position for position, row in enumerate(head) if any(row)), 0)
+
+
+def _header_rows(rows: list[Row]) -> tuple[int, str]:
+    for position in (2, 1):
+        if len(rows) > position and any("importid" in cell[:16].casefold() for cell in rows[position]):
+            return position + 1, "Qualtrics"
+    names = rows[0]
+    if len(rows) > 2 and all(_NUMBER_OR_DATE.fullmatch(cell) for cell in names if cell):
+        # Names differ from each other; answers repeat.
+        if len(set(names)) < len(names) and "" not in names[1:]:
+            return 0, ""
+    if len(rows) < 2:
+        return 1, ""
+    second, body = rows[1], rows[2:]
+    if [key(cell) for cell in (*names[:2], *second[:1])] == ["v1", "v2", "responseid"]:
+        return 2, "Qualtrics"
+    labelled = [i for i, cell in enumerate(second) if cell]
+    numbers = sum(bool(_NUMBER_OR_DATE.fullmatch(second[i])) for i in labelled if names[i])
+    if not labelled or numbers > len(labelled) // 10:
+        return 1, ""
+    below = {i: {key(row[i]) for row in body} - {""} for i in labelled}
+    unlike = [i for i in labelled if key(second[i]) not in below[i]]
+    if any(key(second[i]) in _MONKEY_MARKS for i in unlike):
+        return 2, "SurveyMonkey"
+    # A question above the first of its options, and nothing above the others.
+    named = [i for i, name in enumerate(names) if name]
+    options = [i for i in labelled if not names[i] and i > named[0]]
+    wordy = [i for i in options if not _NUMBER_OR_DATE.fullmatch(second[i])]
+    if len(wordy) >= 2 or (wordy and wordy[0] in unlike and not second[0]):
+        return 2, "SurveyMonkey" if key(names[0]).startswith("respondent") else ""
+    # Wording under the names: every column has some, and none of it is an answer.
+    numeric = [i for i in unlike if below[i] and all(map(_NUMBER_OR_DATE.fullmatch, below[i]))]
+    repeated = [i for i in unlike if len(body) >= 10 and 0 < len(below[i]) <= len(body) // 3]
+    wording = len({key(second[i]) for i in labelled}) > 0.7 * len(labelled) and len(labelled) > 0.7 * len(
+        names
+    )
+    if wording and len(unlike) == len(labelled) > 1 and (numeric or len(repeated) >= 3):
+        return 2, "Qualtrics" if {"startdate", "responseid"} & set(map(key, names)) else ""
+    return 1, ""
+
+
+def _name_columns(layout: Layout, header: list[Row], width: int) -> None:
+    names = header[0] if header else [""] * width
+    second = (
+        header[1] if len(header) > 1 and "importid" not in "".join(header[1][:1]).casefold() else [""] * width
+    )
+    grouped = (
+        layout.tool != "Qualtrics" and (layout.tool == "SurveyMonkey" or "" in names[1:]) and any(second)
+    )
+    repeats = Counter(map(key, second))
+    taken: set[str] = set()
+    question, renamed = "", []
+    for position, (name, sub) in enumerate(zip(names, second, strict=True)):
+        label, stem, item = sub, "", ""
+        if grouped:
+            question = name or question
+            alone = bool(name) and (position + 1 == width or bool(names[position + 1]))
+            if not sub or key(sub) in _MONKEY_MARKS:
+                label = name
+            else:
+                label = f"{question} - {sub}" if question else sub
+                stem, item = ("", "") if alone else (question, sub)
+                name = sub if repeats[key(sub)] == 1 and not alone and not sub[0].isdigit() else label
+        elif layout.tool == "Qualtrics" and re.fullmatch(r"[Vv]\d+", name) and _CODE_NAME.fullmatch(sub):
+            name = sub
+        if not name:
+            layout.unnamed.add(position)
+        wanted = " ".join(name.split()) or f"Column {position + 1}"
+        if (name := unique_name(wanted, taken)) != wanted:
+            renamed.append(f"column {position + 1} is now “{name}”")
+        layout.headings.append(Heading(name=name, label=label, stem=stem, item=item))
+    if renamed:
+        more = f", and {len(renamed) - 3} more" if len(renamed) > 3 else ""
+        layout.notes.append(f"Some columns share a name: {', '.join(renamed[:3])}{more}.")
+
+
+def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Table:
+    """Passes over empty rows, repeats of the header, and columns with neither a name nor a cell."""
+    empties = [np.asarray(pc.equal(pc.utf8_trim_whitespace(column.values), "")) for column in columns]
+    notes = layout.notes + list(reading.notes)
+    kept = [i for i in range(len(columns)) if i not in layout.unnamed or not empties[i].all()]
+    columns, empties = [columns[i] for i in kept], [empties[i] for i in kept]
+    count = len(columns[0].codes) if columns else 0
+    empty = _rows_where(columns, empties, count)
+    if len(empty) == count:
+        raise InputError("The file has a header but no respondents. Export it again with the responses.")
+    named = (np.asarray(pc.equal(column.values, column.name)) for column in columns)
+    # A tick box holds its own name, so only a column of ids or numbers can tell a header from a respondent.
+    varied = any(len(column.values) > 3 for column in columns) and len(columns) > 1
+    repeated = _rows_where(columns, named, count) if varied else empty[:0]
+    for rows, what in ((empty, "empty row(s)"), (repeated, "repeat(s) of the header row")):
+        if len(rows):
+            notes.append(f"Passed over {len(rows):,} {what}.")
+    if len(dropped := np.concatenate([empty, repeated])):
+        columns = [_without_rows(column, dropped) for column in columns]
+    options = reading.options.but(skip_rows=layout.skip_rows, header_rows=layout.header_rows)
+    return Table.of(columns, reading.but(layout=layout.tool, options=options, notes=tuple(notes)))
+
+
+def _rows_where(columns: list[Column], hits: object, count: int) -> np.ndarray:
+    """The rows in which every column has one of its marked values."""
+    rows = np.arange(count)
+    for column, marked in zip(columns, hits, strict=True):  # type: ignore[call-overload]
+        rows = rows[marked[column.codes[rows]]] if marked.any() else rows[:0]
+        if not len(rows):
+            break
+    return rows
+
+
+def _without_rows(column: Column, rows: np.ndarray) -> Column:
+    codes = np.delete(column.codes, rows)
+    used = np.bincount(codes, minlength=len(column.values)) > 0
+    return Column(
+        column.heading, column.values.filter(used), (np.cumsum(used) - 1).astype(codes.dtype)[codes]
+    )

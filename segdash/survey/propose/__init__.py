@@ -1,0 +1,1 @@
+"""Proposes a codebook for a raw table: kinds, answers, batteries and roles."""

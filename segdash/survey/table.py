@@ -1,0 +1,146 @@
+"""The raw table: every cell as the file holds it, with whatever the file says about its columns.
+
+A column is stored as its distinct values and one small index per cell, so that all reading of meaning
+is done once per distinct value, and a cell costs one byte in most surveys.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from segdash.survey.cells import BLANKS, key, number_text, parse_numbers
+from segdash.survey.codebook import Frozen, ReadOptions
+
+
+class Heading(Frozen):
+    """What the file says about a column."""
+
+    name: str
+    label: str = ""
+    stem: str = ""  # the question above a group of columns
+    item: str = ""
+    value_labels: dict[str, str] = {}  # by the key of the value, in the file's order
+    missing: tuple[str, ...] = ()
+    missing_ranges: tuple[tuple[float, float], ...] = ()
+    measure: Literal["", "nominal", "ordinal", "scale"] = ""
+    # The measure is certain (a typed frame), not a default that nobody may have looked at (SPSS).
+    typed: bool = False
+    response_set: str = ""
+    counted: str | None = None  # the value that a multiple-dichotomy set counts
+    metadata: bool = False  # written by the survey tool, not answered
+    decimal: str = "."
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    heading: Heading
+    values: pa.Array  # distinct and without nulls: strings, numbers or timestamps
+    codes: np.ndarray  # (n,) index into values; -1 where the file holds nothing
+
+    @classmethod
+    def encode(cls, heading: Heading, cells: pa.Array | pa.ChunkedArray) -> "Column":
+        if not pa.types.is_dictionary(cells.type):
+            cells = cells.dictionary_encode()
+        if isinstance(cells, pa.ChunkedArray):
+            cells = cells.combine_chunks()
+        indices = cells.indices.fill_null(-1) if cells.null_count else cells.indices
+        narrow = np.min_scalar_type(-len(cells.dictionary) - 1)
+        return cls(heading, cells.dictionary, indices.to_numpy().astype(narrow))
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+    @property
+    def is_text(self) -> bool:
+        return pa.types.is_string(self.values.type) or pa.types.is_large_string(self.values.type)
+
+    @property
+    def is_numeric(self) -> bool:
+        return pa.types.is_floating(self.values.type) or pa.types.is_integer(self.values.type)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """The number of each distinct value, or NaN."""
+        if self.is_text:
+            return parse_numbers(self.values, self.heading.decimal)
+        if not self.is_numeric:
+            return np.full(len(self.values), np.nan)
+        numbers = self.values.to_numpy(zero_copy_only=False).astype(np.float64)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
+
+    def texts(self, which: np.ndarray | None = None) -> list[str]:
+        """The distinct values as text: all, or those at these positions."""
+        values = self.values if which is None else self.values.take(which)
+        if self.is_text:
+            return values.to_pylist()
+        if pa.types.is_floating(values.type):
+            return [number_text(value) for value in values.to_pylist()]
+        return [text.removesuffix(".000000") for text in values.cast(pa.string()).to_pylist()]
+
+    def keys(self, which: np.ndarray | None = None) -> list[str]:
+        numbers = self.numbers if which is None else self.numbers[which]
+        pairs = zip(self.texts(which), numbers.tolist(), strict=True)
+        return [key(text) if number != number else number_text(number) for text, number in pairs]
+
+    @cached_property
+    def blank(self) -> np.ndarray:
+        """Which distinct values stand for an empty cell."""
+        blank = np.zeros(len(self.values), bool)
+        if self.is_text:
+            short = np.isnan(self.numbers)
+            if len(blank) > 200:
+                short &= pc.utf8_length(pc.utf8_trim_whitespace(self.values)).to_numpy() < 8
+            which = np.flatnonzero(short)
+            blank[which] = [key(text) in BLANKS for text in self.texts(which)]
+        return blank
+
+    def spread(self, per_value: np.ndarray, empty: object) -> np.ndarray:
+        """One entry per cell, from one per distinct value."""
+        return np.append(per_value, np.array(empty, per_value.dtype))[self.codes]
+
+    def to_arrow(self) -> pa.DictionaryArray:
+        return pa.DictionaryArray.from_arrays(pa.array(self.codes, mask=self.codes < 0), self.values)
+
+
+class Reading(Frozen):
+    """How a file was read: the choices made, and all that was passed over or renamed."""
+
+    format: str = "table"
+    layout: str = ""
+    options: ReadOptions = ReadOptions()
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: dict[str, Column]
+    reading: Reading = field(default_factory=Reading)
+
+    @classmethod
+    def of(cls, columns: Iterable[Column], reading: Reading) -> "Table":
+        return cls({column.name: column for column in columns}, reading)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())).codes)
+
+
+def unique_name(wanted: str, taken: set[str]) -> str:
+    """`wanted`, numbered if it is taken. Adds the result to `taken`."""
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted} ({number})"
+    taken.add(name)
+    return name
