@@ -1,0 +1,34 @@
+"""HTML fragments from templates. Everything put into one is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from segdash.figures import base
+
+
+def environment(package: str) -> Environment:
+    """The templates in a package's `templates` folder, with the filters that format numbers."""
+    templates = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        percent=base.percent,
+        number=base.number,
+        level=base.level,
+        ink_on=base.ink_on,
+        tint=base.tint,
+        thousands="{:,.0f}".format,
+    )
+    return templates
+
+
+_templates = environment("segdash.figures")
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(values)
