@@ -49,7 +49,8 @@ def latent_correlations(observed: np.ndarray, coefficients: np.ndarray) -> np.nd
     """Tetrachoric correlations for yes/no pairs, and their like for every other pair of ordered variables.
 
     By Mehler's formula, functions of two normals with correlation r correlate by the sum over m of
-    a[m] * b[m] * r**m, where a and b are their Hermite coefficients. That rises with r, so bisection inverts it.
+    a[m] * b[m] * r**m, where a and b are their Hermite coefficients. That rises with r, so bisection
+    inverts it.
     """
     latent = np.zeros(observed.shape)
     for halving in range(1, BISECTIONS + 1):

@@ -1,8 +1,11 @@
 """What validation found, in the form that is stored with a run."""
 
-from typing import Literal
+from typing import Literal, Self
 
+import numpy as np
 from pydantic import BaseModel
+
+from segdash.cluster.fitted import BOX_QUANTILES
 
 DOCUMENT = "validation"
 """The name of the run's document."""
@@ -27,7 +30,13 @@ class Spread(BaseModel):
     deviation: float
     count: int
     quantiles: tuple[float, ...]
-    """At `cluster.fitted.BOX_QUANTILES`."""
+    """At BOX_QUANTILES."""
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> Self:
+        deviation = values.std(ddof=1) if len(values) > 1 else 0
+        quantiles = tuple(np.quantile(values, BOX_QUANTILES))
+        return cls(mean=values.mean(), deviation=deviation, count=len(values), quantiles=quantiles)
 
 
 class Contest(BaseModel):
@@ -36,6 +45,10 @@ class Contest(BaseModel):
     data: Spread
     shuffled: Spread
     continuum: Spread
+
+    def lead(self, structure: Structure) -> float:
+        """How far the data is ahead of the reference that a finding rests on."""
+        return self.data.mean - (self.continuum if structure == "natural" else self.shuffled).mean
 
 
 class Level(BaseModel):
