@@ -1,0 +1,1 @@
+"""Bagged clustering, after Dolnicar and Leisch (2000)."""

@@ -1,0 +1,49 @@
+"""How many replicates of what size: by the shape of the data, never by the clock."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from segdash.cluster.options import Options
+from segdash.cluster.space import Points
+from segdash.errors import InputError
+
+REPLICATES, FEWEST_REPLICATES, REFIT_REPLICATES, PUBLISHED_REPLICATES = 1000, 200, 250, 50
+LARGEST_SAMPLE = 20_000
+FULL_EFFORT_CELLS = 2_000_000
+MOST_CENTRES, MOST_MERGED_CENTRES = 500_000, 10_000
+
+
+@dataclass(frozen=True)
+class Effort:
+    replicates: int
+    draws: int
+    """The size of each bootstrap sample."""
+    sampled: float
+    """That size, as a share of the respondents."""
+
+
+def default_effort(points: Points, options: Options) -> Effort:
+    respondents = int(np.count_nonzero(points.pattern_of >= 0))
+    draws = min(respondents, max(LARGEST_SAMPLE, 100 * options.centres))
+    cells = min(draws, len(points)) * points.features.shape[1]
+    replicates = max(min(REPLICATES, REPLICATES * FULL_EFFORT_CELLS // cells), FEWEST_REPLICATES)
+    if options.refit:
+        replicates = replicates * REFIT_REPLICATES // REPLICATES
+    return Effort(
+        _checked(options.replicates or replicates, options, MOST_CENTRES), draws, draws / respondents
+    )
+
+
+def published_effort(points: Points, options: Options) -> Effort:
+    replicates = _checked(options.replicates or PUBLISHED_REPLICATES, options, MOST_MERGED_CENTRES)
+    return Effort(replicates, int(np.count_nonzero(points.pattern_of >= 0)), 1.0)
+
+
+def _checked(replicates: int, options: Options, most: int) -> int:
+    if replicates * options.centres > most:
+        raise InputError(
+            f"{replicates:,} replicates of {options.centres:,} centres make {replicates * options.centres:,} "
+            f"centres, and this method's tree takes at most {most:,}. Use fewer replicates or centres."
+        )
+    return replicates

@@ -1,0 +1,111 @@
+"""Bagged clustering in its two forms."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from segdash.cluster.answers import Answers
+from segdash.cluster.bagged.agglomerative import merge_centres, top_splits
+from segdash.cluster.bagged.boxes import branch_boxes
+from segdash.cluster.bagged.divisive import divide_centres
+from segdash.cluster.bagged.effort import Effort, default_effort, published_effort
+from segdash.cluster.bagged.numbering import settle
+from segdash.cluster.bagged.replicates import run_replicates
+from segdash.cluster.bagged.splits import Splits, ancestors
+from segdash.cluster.bagged.votes import BaggedModel, cast_ballots
+from segdash.cluster.fitted import Fitted, Tree
+from segdash.cluster.options import Options
+from segdash.cluster.space import Points, Space, fit_space
+from segdash.progress import Progress, silent
+
+MOST_LEAVES = 250
+
+Grow = Callable[[int], Splits]
+"""Gives a tree with that many leaves, or fewer if its centres cannot be parted further."""
+
+
+def fit_bagged(answers: Answers, options: Options, progress: Progress = silent) -> Fitted:
+    """A divisive tree over the centres of many replicates, which vote on each respondent."""
+    space, points = fit_space(answers)
+
+    def tree(centres: np.ndarray, held: np.ndarray) -> Grow:
+        return partial(divide_centres, centres, held, seed=options.seed)
+
+    return _fit(answers, space, points, default_effort(points, options), tree, True, options, progress)
+
+
+def fit_published(answers: Answers, options: Options, progress: Progress = silent) -> Fitted:
+    """An agglomerative tree over the centres; a respondent goes with the nearest of them all."""
+    space, points = fit_space(answers)
+
+    def tree(centres: np.ndarray, held: np.ndarray) -> Grow:
+        return partial(top_splits, merge_centres(centres, options.linkage))
+
+    return _fit(answers, space, points, published_effort(points, options), tree, False, options, progress)
+
+
+def _fit(
+    answers: Answers,
+    space: Space,
+    points: Points,
+    effort: Effort,
+    tree: Callable[[np.ndarray, np.ndarray], Grow],
+    by_vote: bool,
+    options: Options,
+    progress: Progress,
+) -> Fitted:
+    runs = run_replicates(
+        points,
+        answers.weights,
+        effort,
+        options,
+        lambda done: progress(0.7 * done, "Clustering bootstrap samples"),
+    )
+    progress(0.7, "Building the tree")
+    used, all_centres = runs.held > 0, runs.centres.astype(np.float32)
+    centres, held = all_centres[used], runs.held[used]
+    grow = tree(centres, held)
+
+    def leaf_table(splits: Splits) -> np.ndarray:
+        table = np.zeros(used.shape, np.uint8)
+        table[used] = splits.leaf_of
+        return table
+
+    # Leaves that win no respondent are given up. Where that leaves too few, a deeper tree makes up for them.
+    wanted = leaves = min(max(options.levels), len(points))
+    while True:
+        grown = grow(leaves)
+        ballots = cast_ballots(
+            points,
+            all_centres,
+            leaf_table(grown),
+            len(grown),
+            lambda done: progress(0.8 + 0.18 * done, "Placing respondents"),
+        )
+        splits, ballots = settle(grown, ballots, centres, points.weights, by_vote, wanted)
+        if len(splits) == wanted or len(grown) < leaves or leaves >= min(4 * wanted, MOST_LEAVES):
+            break
+        leaves = min(2 * leaves, MOST_LEAVES)
+
+    model = BaggedModel(space, all_centres, leaf_table(splits), splits.parents, by_vote)
+    per_leaf = np.bincount(splits.leaf_of)
+    counts = np.array([np.bincount(holders, per_leaf, len(splits)) for holders in ancestors(splits.parents)])
+    boxes = None
+    if not options.refit:
+        noise = _sampling_variance(points, centres, held, effort) if effort.sampled < 1 else None
+        boxes = space.original(branch_boxes(centres, splits, noise, effort.sampled))
+        boxes = np.ascontiguousarray(boxes.swapaxes(2, 3), np.float32)
+        boxes[counts == 0] = np.nan
+    levels = tuple(range(1, len(splits) + 1))
+    dendrogram = Tree(splits.parents + 1, splits.heights, counts.astype(int))
+    return Fitted(levels, model, model.placement(points, ballots), boxes, dendrogram)
+
+
+def _sampling_variance(points: Points, centres: np.ndarray, held: np.ndarray, effort: Effort) -> np.ndarray:
+    """(centres, axes): the variance left within the centres, over the respondents that each was fitted to."""
+    features = points.features[:, : centres.shape[1]]
+    total = np.einsum("i,ij,ij->j", points.weights, features, features) / points.weights.sum()
+    within = np.maximum(total - np.average(np.square(centres), 0, held), 0)
+    respondents = held / held.sum() * effort.replicates * effort.draws
+    return within / np.maximum(respondents, 1)[:, None]
