@@ -1,0 +1,113 @@
+"""Pairs of refits to bootstrap samples, of the data and of the two references."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from segdash.analysis.validation.references import References
+from segdash.analysis.validation.report import Contest, Effort, Spread
+from segdash.analysis.validation.sample import Sample, scatter_of
+from segdash.cluster.answers import Answers
+from segdash.cluster.threads import map_threads
+from segdash.errors import InputError
+from segdash.progress import Progress, silent
+from segdash.stats.agreement import adjusted_rand, contingency, jaccard
+
+SOURCES = ("data", "shuffled", "continuum")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One pair of refits. NaN stands for a level that a sample could not hold."""
+
+    stability: np.ndarray
+    """(judged levels,): the ARI between the two."""
+    separation: np.ndarray
+    """(judged levels,): the variance that they explain, on average."""
+    jaccards: np.ndarray | None
+    """(2, branches), for the data alone."""
+
+
+class Trials:
+    """Each pair has its own random stream, so neither threads nor the order of work change a result."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self._done: dict[tuple[str, int, int | None, bool], Trial] = {}
+
+    @cached_property
+    def references(self) -> References:
+        return References(self.sample.answers)
+
+    def run(self, source: str, effort: Effort, progress: Progress = silent) -> list[Trial]:
+        if source != "data":
+            self.references  # noqa: B018 (fitted once, before the threads start)
+
+        def once(pair: int) -> Trial:
+            key = (source, pair, effort.replicates, effort.full)
+            if key not in self._done:
+                self._done[key] = self._trial(source, pair, effort)
+            return self._done[key]
+
+        step = "Refitting new samples" if source == "data" else f"Refitting the {source} reference"
+        return map_threads(once, range(effort.pairs), lambda done: progress(done, step))
+
+    def _trial(self, source: str, pair: int, effort: Effort) -> Trial:
+        sample = self.sample
+        random = np.random.default_rng([sample.solution.recipe.seed, SOURCES.index(source), pair])
+        real = source == "data"
+        # A new reference for every pair, so that their spread shows how surveys without segments differ.
+        answers = sample.answers if real else getattr(self.references, source)(random)
+        levels = sample.solution.levels if real else sample.judged
+        first, second = (self._refit(answers, levels, effort, random) for _ in range(2))
+
+        scatter = scatter_of(answers, sample.units)
+        stability, separation = np.full((2, len(sample.judged)), np.nan)
+        for row, k in enumerate(sample.judged):
+            if k in first and k in second:
+                # Two fits that each put everyone in one segment have agreed on nothing.
+                divides = np.count_nonzero(np.bincount(first[k])[1:]) > 1
+                stability[row] = divides * adjusted_rand(first[k], second[k], answers.weights)
+                separation[row] = np.mean([scatter.variance_explained(fit[k]) for fit in (first, second)])
+        jaccards = np.stack([best_jaccards(sample, fit) for fit in (first, second)]) if real else None
+        return Trial(stability, separation, jaccards)
+
+    def _refit(
+        self, answers: Answers, levels: tuple[int, ...], effort: Effort, random: np.random.Generator
+    ) -> dict[int, np.ndarray]:
+        """Everyone's labels by level, from a fit to one bootstrap sample."""
+        solution = self.sample.solution
+        drawn = answers.take(random.integers(len(answers), size=len(answers)))
+        options = {"replicates": effort.replicates} if effort.replicates else {}
+        try:
+            fitted = solution.refit(
+                drawn, int(random.integers(2**31)), levels=levels, refit=not effort.full, **options
+            )
+        except InputError:
+            # A small sample may have drawn too few different respondents to split.
+            return {}
+        return dict(zip(fitted.levels, fitted.model.place(answers).labels, strict=True))
+
+
+def best_jaccards(sample: Sample, refit: dict[int, np.ndarray]) -> np.ndarray:
+    """Each branch's largest Jaccard with a segment of the refit, at the levels where it is a segment."""
+    best = np.zeros(len(sample.solution.branches))
+    for k in sample.solution.levels:
+        # A refit that could not hold so many segments is met at its deepest level.
+        if held := [level for level in refit if level <= k]:
+            table = contingency(sample.labels(k), refit[max(held)], sample.answers.weights)
+            branches = list(sample.cuts[k][: len(table)])
+            best[branches] = np.maximum(best[branches], jaccard(table).max(axis=1, initial=0))
+    return best
+
+
+def contest(trials: dict[str, list[Trial]], statistic: str, row: int) -> Contest | None:
+    """None where too few samples held the level to show a spread."""
+    spreads = {}
+    for source in SOURCES:
+        values = np.array([getattr(trial, statistic)[row] for trial in trials[source]])
+        if np.isfinite(values).sum() < 2:
+            return None
+        spreads[source] = Spread.of(values[np.isfinite(values)])
+    return Contest(**spreads)
