@@ -1,0 +1,1 @@
+"""The few questions that predict a segment, and the points that turn their answers into one."""

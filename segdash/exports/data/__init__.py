@@ -1,0 +1,1 @@
+"""The respondents' rows with their segments."""

@@ -1,0 +1,110 @@
+"""A workbook in the product's look, in which text is never taken for a formula, a link or a number."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
+
+from segdash.analysis.study import Segment
+from segdash.figures.base import GRID, INK, MUTED, WASH, ink_on, wrapped_lines
+
+TEXT_AS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False}
+LINE_HEIGHT = 13.5
+TALLEST_ROW = 409
+
+Style = dict[str, Any]
+RULED: Style = {"bottom": 1, "bottom_color": GRID}
+LABEL: Style = {**RULED, "text_wrap": True}
+FIGURE: Style = {**RULED, "align": "center"}
+HEAD: Style = {"bold": True, "bg_color": INK, "font_color": "#ffffff", "text_wrap": True}
+CENTRED_HEAD: Style = {**HEAD, "align": "center"}
+BAND: Style = {"bold": True, "bg_color": WASH, "text_wrap": True}
+NOTE: Style = {"font_color": MUTED, "font_size": 9, "text_wrap": True, "valign": "top"}
+TITLE: Style = {"bold": True, "font_size": 15, "text_wrap": True}
+
+
+def segment_head(segment: Segment) -> Style:
+    return {**CENTRED_HEAD, "bg_color": segment.colour, "font_color": ink_on(segment.colour)}
+
+
+class Book(xlsxwriter.Workbook):
+    def __init__(self, path: Path, **options: Any) -> None:
+        look = {"font_name": "Arial", "font_size": 10}
+        super().__init__(path, {**TEXT_AS_TEXT, "default_format_properties": look, **options})
+        self._styles: dict[tuple, Format] = {}
+
+    def style(self, *styles: Style, **more: Any) -> Format:
+        merged = {"valign": "vcenter", "font_color": INK}
+        for style in (*styles, more):
+            merged.update(style)
+        key = tuple(sorted(merged.items()))
+        if key not in self._styles:
+            self._styles[key] = self.add_format(merged)
+        return self._styles[key]
+
+    def sheet(self, name: str, widths: Sequence[float]) -> "Sheet":
+        return Sheet(self, self.add_worksheet(name), widths)
+
+
+class Sheet:
+    """Filled from the top, a row at a time. Rows get the height that their wrapped text needs."""
+
+    def __init__(self, book: Book, cells: Worksheet, widths: Sequence[float]) -> None:
+        self.book, self.cells, self.widths = book, cells, widths
+        self.row = 0
+        for column, width in enumerate(widths):
+            cells.set_column(column, column, width)
+        cells.hide_gridlines(2)
+        cells.set_landscape()
+        cells.set_paper(9)
+        cells.fit_to_pages(1, 0)
+        cells.set_margins(0.5, 0.5, 0.5, 0.7)
+        cells.set_footer("&L&8&A&R&8&P / &N")
+
+    def add(self, *entries: tuple[Any, Style], lines: int = 1) -> None:
+        """A row of values with their styles. None and NaN leave a cell empty."""
+        for column, (value, style) in enumerate(entries):
+            if isinstance(value, str) and value:
+                # Not write(), which takes "{=...}" for a formula whatever the options say.
+                self.cells.write_string(self.row, column, value, self.book.style(style))
+                lines = max(lines, _lines(value, self.widths[column], style))
+            elif value in (None, "") or not math.isfinite(value):
+                self.cells.write_blank(self.row, column, None, self.book.style(style))
+            else:
+                self.cells.write_number(self.row, column, value, self.book.style(style))
+        self._end_row(lines, 10)
+
+    def across(self, text: str, style: Style) -> None:
+        """A row of one text over all the columns."""
+        self.cells.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", self.book.style(style))
+        self.cells.write_string(self.row, 0, text, self.book.style(style))
+        self._end_row(_lines(text, sum(self.widths), style), style.get("font_size", 10))
+
+    def heading(self, title: str, *notes: str) -> None:
+        self.across(title, TITLE)
+        for note in notes:
+            self.across(note, NOTE)
+
+    def skip(self) -> None:
+        self.row += 1
+
+    def freeze(self, columns: int = 1, header_rows: int = 1) -> None:
+        """Keep the rows so far in view, and print the last of them on every page."""
+        self.cells.freeze_panes(self.row, columns)
+        self.cells.repeat_rows(self.row - header_rows, self.row - 1)
+
+    def _end_row(self, lines: int, font_size: float) -> None:
+        self.cells.set_row(self.row, min(lines * LINE_HEIGHT * font_size / 10 + 3, TALLEST_ROW))
+        self.row += 1
+
+
+def _lines(text: str, width: float, style: Style) -> int:
+    if not style.get("text_wrap"):
+        return 1
+    letters = (width - 1.5 * style.get("indent", 0)) * 10 / style.get("font_size", 10)
+    letters *= 0.92 if style.get("bold") else 1.05
+    return sum(len(wrapped_lines(line, int(letters))) for line in text.split("\n"))
