@@ -1,0 +1,10 @@
+window.dash_clientside = window.dash_clientside || {};
+
+window.dash_clientside.jobs = {
+  // Dash drops an answer that a newer request overtakes, so a slow server would never be heard.
+  // Ask again only once answered, or after a while in case the request was lost.
+  tick(_, asked, answered) {
+    const waiting = asked && asked !== answered && Date.now() - asked < 3000;
+    return waiting ? window.dash_clientside.no_update : Date.now();
+  },
+};

@@ -1,0 +1,11 @@
+"""Read a project's upload."""
+
+from typing import Any
+
+from segdash.progress import Progress
+from segdash.projects.project import Project
+
+
+def run(project: Project, progress: Progress, **options: Any) -> None:
+    progress(0.1, "Reading the file")
+    project.reread(**options)

@@ -1,0 +1,60 @@
+"""Builds the dashboard."""
+
+import threading
+from importlib import import_module
+from pathlib import Path
+
+from dash import Dash
+
+from segdash.jobs import processes
+from segdash.projects.store import Store
+from segdash.settings import Settings
+from segdash.web import job_panel, protection, shell, upload
+from segdash.web.signin import gate
+from segdash.web.signin.accounts import Accounts
+from segdash.web.site import Site
+from segdash.web.workers import Workers
+
+_PACKAGE = Path(__file__).parent.parent
+# The wheel holds the assets inside the package; a checkout has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def create_app(settings: Settings | None = None) -> Dash:
+    settings = settings or Settings.load()
+    store = Store(settings.data_dir)
+    site = Site(settings, store, Accounts(settings.data_dir), Workers(settings, store))
+    app = Dash(
+        "segdash",
+        title="segdash",
+        update_title=None,
+        assets_folder=str(ASSETS),
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=f"{settings.prefix}/",
+        suppress_callback_exceptions=True,
+        background_callback_manager=site.workers.manager,
+        on_error=shell.report_error,
+        enable_mcp=False,
+        shared_storage=None,
+    )
+    app.server.extensions["segdash"] = site
+    app.server.before_request(site.workers.start)
+    app.server.add_url_rule("/healthz", "health", lambda: protection.plain("ok", 200))
+    protection.install(app, settings)
+    gate.install(app.server, site)
+    upload.register(app)
+    job_panel.register(app)
+    shell.install(app)
+    return app
+
+
+def start(app: Dash) -> None:
+    """Get ready while the first visitor is still choosing a file, and resume the queue."""
+    site: Site = app.server.extensions["segdash"]
+    if not site.settings.redis_url:
+        processes.warm_up()
+    site.workers.start()
+    # Opening a stored solution imports its method, and with that numba.
+    threading.Thread(target=import_module, args=("numba",), daemon=True).start()
+    if site.settings.team and (token := site.accounts.setup_token()):
+        print(f"Create the administrator at {site.settings.url}/welcome/{token} (works once)", flush=True)

@@ -1,0 +1,1 @@
+"""Accounts, and how a visitor shows who they are."""
