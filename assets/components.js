@@ -19,6 +19,7 @@
     const element = event.target.closest("[data-action], [data-go], [data-edit]");
     if (!element || eventOf(element) !== event.type) return;
     if (event.type === "submit") event.preventDefault();
+    if (element.dataset.confirm && !window.confirm(element.dataset.confirm)) return;
     if (element.dataset.go) {
       const query = JSON.parse(element.dataset.go);
       return segdash.go(element.name ? { ...query, [element.name]: element.value } : query);
@@ -32,16 +33,20 @@
     else setProps({ action: detail });
   }
 
-  /* Swaps the HTML, and leaves the keyboard, with any half-typed text, where it was. */
+  /* Swaps the HTML, and leaves open menus and the keyboard, with any half-typed text, as they were. */
   function replaceHtml(root, html) {
     const active = root.contains(document.activeElement) ? document.activeElement : null;
     const typing = active?.matches("input[type=text], textarea");
     const draft = typing && active.value !== active.defaultValue ? active.value : null;
     const selection = typing ? [active.selectionStart, active.selectionEnd] : null;
+    const opened = [...root.querySelectorAll("details[open][data-key]")];
+    const heirOf = (old) => old?.dataset.key && root.querySelector(`[data-key="${CSS.escape(old.dataset.key)}"]`);
     root.swapping = true;
     root.innerHTML = html;
     root.swapping = false;
-    const heir = active?.dataset.key && root.querySelector(`[data-key="${CSS.escape(active.dataset.key)}"]`);
+    for (const details of opened) heirOf(details)?.setAttribute("open", "");
+    root.dispatchEvent(new Event("segdash:markup", { bubbles: true }));
+    const heir = heirOf(active);
     if (!heir) return;
     heir.focus({ preventScroll: true });
     if (draft !== null) {

@@ -8,11 +8,19 @@ from segdash.analysis.basis_profiles import BasisProfiles, Column
 from segdash.analysis.study import Study, View
 
 PREVIEW_ITEMS = 5
+MOST_SHOWN = 80
 
 
 def profile(view: View) -> BasisProfiles:
     """One row per segment, in the order shown."""
     return view.study.profiles.take(view.branches)
+
+
+def shown_columns(profiles: BasisProfiles) -> list[int]:
+    """The columns worth a chart: not those set aside as masking, and of very many the strongest."""
+    kept = profiles.kept.any(axis=0) if profiles.kept.any() else np.ones(len(profiles.columns), bool)
+    strongest = np.argsort(-np.abs(profiles.effects()).max(axis=0), kind="stable")
+    return sorted(strongest[kept[strongest]][:MOST_SHOWN].tolist())
 
 
 @dataclass(frozen=True)

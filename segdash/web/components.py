@@ -1,6 +1,5 @@
 """The pieces that pages are made of. Their browser halves are in assets/components.js."""
 
-import logging
 from typing import Any, ClassVar, Literal
 
 from dash import dcc, html, set_props
@@ -9,11 +8,11 @@ from dash.development.base_component import Component
 from segdash.errors import InputError
 from segdash.figures.base import CONFIG, Figure
 from segdash.figures.markup import environment
+from segdash.jobs.runner import log_fault
 
 Tone = Literal["info", "warning", "error"]
 
 _templates = environment("segdash.web")
-_log = logging.getLogger(__name__)
 
 
 class Widget(Component):
@@ -37,7 +36,8 @@ class Markup(Widget):
 
     Elements inside speak through attributes. On a click, a change or a submit:
     `data-action` sets the `action` prop to the element's data attributes and its `value`;
-    `data-go='{"cut": 4}'` changes the address; `data-edit` edits the segmentation.
+    `data-go='{"cut": 4}'` changes the address; `data-edit` edits the segmentation;
+    `data-confirm` asks its question first.
     An element with a `data-key` keeps the keyboard focus when the HTML changes, and those whose
     `data-branch` equals `highlight` get the class `is-focus`.
     """
@@ -91,5 +91,5 @@ def explain(error: Exception) -> str:
     """What to tell the analyst about an error. One that is not their input's doing is logged."""
     if isinstance(error, InputError):
         return str(error)
-    _log.error("A request failed", exc_info=error)
+    log_fault("a callback", error)
     return "Something went wrong on the server. Your work is saved; reload the page and try again."

@@ -1,0 +1,107 @@
+"""segdash fit: from a survey file to a deliverable."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from segdash.cluster.options import Base, Criterion, Linkage
+from segdash.exports.deliverables import KINDS, choose_kind, write
+from segdash.segments.methods import METHODS
+
+if TYPE_CHECKING:
+    from segdash.analysis.study import View
+
+SETTINGS = ("weight", "seed", "replicates", "centres", "base", "linkage", "criterion", "select")
+REPORTS_STABILITY = ("deck", "tables", "report")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the survey")
+    parser.add_argument("--basis", nargs="+", metavar="NAME", help="default: the proposed variables")
+    parser.add_argument("--method", default="bagged", choices=METHODS, metavar="M", help=", ".join(METHODS))
+    parser.add_argument("--segments", type=_segments, metavar="K", help="a number, or a range such as 2-8")
+    parser.add_argument("--weight", metavar="NAME", help="default: unweighted")
+    parser.add_argument("--seed", type=int, metavar="S", help="default: 0")
+    parser.add_argument("--save", type=Path, metavar="MODEL", help="also save a model for “segdash score”")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv .sav .xlsx .pptx .html")
+    method = parser.add_argument_group("settings of the method")
+    method.add_argument("--replicates", type=int, metavar="B")
+    method.add_argument("--centres", type=int, metavar="K")
+    for name, choices in (("base", Base), ("linkage", Linkage), ("criterion", Criterion)):
+        method.add_argument(f"--{name}", choices=get_args(choices))
+    method.add_argument("--select", action="store_true", help="latent-class: set masking variables aside")
+    output = parser.add_argument_group("settings of the deliverable")
+    output.add_argument("--kind", choices=KINDS, help="where the extension could mean several")
+    output.add_argument("--template", type=Path, metavar="PPTX", help="the agency's template for the deck")
+    output.add_argument("--no-validation", action="store_true", help="skip the stability checks of a report")
+    output.add_argument("--questions", type=int, metavar="N", help="the length of the typing tool")
+    output.add_argument("--ask", nargs="+", default=(), metavar="NAME", help="questions that it must ask")
+    output.add_argument("--bar", nargs="+", default=(), metavar="NAME", help="questions that it must not ask")
+
+
+def run(args: argparse.Namespace) -> int:
+    from segdash.analysis.study import Study
+    from segdash.errors import InputError
+    from segdash.segments.fit import fit
+    from segdash.survey.read import read_survey
+
+    kind = choose_kind(args.out, args.kind)
+    paths = [path.resolve() for path in (args.file, args.out, args.save) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("The survey, --out and --save must be different files, or one would be overwritten.")
+    survey = read_survey(args.file)
+    settings = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    solution = fit(survey, args.basis, args.method, args.segments, **settings)
+    view = Study(survey, solution).view(
+        args.segments if isinstance(args.segments, int) else solution.first_level
+    )
+    _write(view, kind, args)
+    if args.save:
+        write(view, args.save, "model")
+    _summarise(view)
+    return 0
+
+
+def _write(view: "View", kind: str, args: argparse.Namespace) -> None:
+    validation = typing = None
+    if kind in REPORTS_STABILITY and not args.no_validation:
+        from segdash.analysis.validation.run import validate
+
+        print("Checking how stable the segments are…", file=sys.stderr)
+        validation = validate(view.study)
+        view = view.study.view(view.segmentation, validation.stability)
+    if kind == "typing":
+        from segdash.analysis.typing_tool.search import search_typing
+
+        typing = search_typing(view, args.ask, args.bar)
+    write(
+        view,
+        args.out,
+        kind,
+        validation,
+        args.template,
+        title=args.file.stem,
+        typing=typing,
+        questions=args.questions,
+    )
+
+
+def _summarise(view: "View") -> None:
+    study = view.study
+    print(f"{len(view.segments)} segments on {len(study.solution.recipe.basis)} basis variables")
+    for segment in view.segments:
+        print(f"{segment.number:>3} {segment.share:>6.1%} {segment.respondents:>9,}  {segment.name}")
+    if study.unassigned:
+        print(f"{study.unassigned:,} not assigned: they answered no basis question")
+    if not study.weighted and (weight := study.survey.proposed_weight()):
+        print(
+            f"Unweighted. “{weight}” looks like a weight; name it with --weight to use it.", file=sys.stderr
+        )
+
+
+def _segments(text: str) -> int | range:
+    if not (ends := re.fullmatch(r"([0-9]{1,3})(?:(?:-|:|\.\.)([0-9]{1,3}))?", text)):
+        raise argparse.ArgumentTypeError("give a number such as 5, or a range such as 2-8")
+    return range(int(ends[1]), int(ends[2]) + 1) if ends[2] else int(ends[1])

@@ -1,0 +1,156 @@
+"""Box plots of the basis: a panel per segment, or a panel per variable.
+
+What can be clicked carries customdata with the `focus` (a branch id) or the `item` (a column) it stands for.
+"""
+
+import math
+from itertools import groupby
+
+import numpy as np
+
+from segdash.analysis.basis_profiles import BasisProfiles
+from segdash.analysis.profiles import profile, shown_columns
+from segdash.analysis.study import Segment, View
+from segdash.figures import base
+from segdash.figures.base import Figure
+from segdash.figures.box_canvas import FOCUS_WASH, BoxCanvas
+
+GAP = 6
+NARROWEST_PANEL_EMS = 10
+ITEM_PANEL_EMS = 21
+
+
+def boxes_by_segment(
+    view: View, width: int = 820, focus: int | None = None, item: int | None = None, large: bool = False
+) -> Figure:
+    """Segments side by side, in as many bands as they need, with the sample's means as a line."""
+    canvas, profiles = BoxCanvas(width, large), profile(view)
+    shown = shown_columns(profiles)
+    longest = max(len(profiles.columns[at].label) for at in shown)
+    margin = min(0.26 * width, (longest + 3) * base.LETTER_WIDTH * canvas.em + 8)
+    bands = math.ceil(len(view.segments) / max(int((width - margin) / (NARROWEST_PANEL_EMS * canvas.em)), 1))
+    across = math.ceil(len(view.segments) / bands)
+    panel = (width - margin) / across
+    top = 0.0
+    for first in range(0, len(view.segments), across):
+        band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
+        top = _headings(canvas, band, top, panel - GAP)
+        for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+            if stem:
+                top = _title(canvas, stem, 0, top, width, base.MUTED)
+            top = _rows(canvas, profiles, list(run), band, top, panel - GAP, focus, item)
+        top += 2 * GAP
+    return canvas.figure(top)
+
+
+def _headings(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, width: float) -> float:
+    letters = base.letters_in(width - 14, canvas.large)
+    names = [base.wrap(f"{segment.number}. {segment.name}", letters - 1) for segment, _ in band]
+    sizes = [
+        f"{base.percent(s.share)} · n = {s.respondents:,}"
+        + (f"<br>{s.centres:,} centres" if s.centres else "")
+        for s, _ in band
+    ]
+    name_height = (max(name.count("<br>") for name in names) + 1) * canvas.line_height + GAP
+    size_height = (sizes[0].count("<br>") + 1) * canvas.line_height + GAP
+    for (segment, left), name, size in zip(band, names, sizes, strict=True):
+        click = {"focus": segment.branch}
+        canvas.area(left, top, width, name_height, segment.colour, click, "Click to highlight")
+        canvas.text(left + 4, top + name_height / 2, f"<b>{name}</b>", colour=base.ink_on(segment.colour))
+        canvas.text(left + 4, top + name_height + size_height / 2, size, colour=base.MUTED)
+    return top + name_height + size_height
+
+
+def _title(canvas: BoxCanvas, title: str, left: float, top: float, width: float, colour: str) -> float:
+    lines = base.wrap(title, base.letters_in(width - 16, canvas.large) - 2)
+    height = (lines.count("<br>") + 1) * canvas.line_height + GAP
+    canvas.text(left + 2, top + height / 2, f"<b>{lines}</b>", colour=colour)
+    return top + height
+
+
+def _rows(
+    canvas: BoxCanvas,
+    profiles: BasisProfiles,
+    columns: list[int],
+    band: list[tuple[Segment, float]],
+    top: float,
+    width: float,
+    focus: int | None,
+    item: int | None,
+) -> float:
+    margin = band[0][1]
+    middles = []
+    for at in columns:
+        label = base.wrap(profiles.columns[at].label, base.letters_in(margin - 10, canvas.large))
+        height = (label.count("<br>") + 1) * canvas.line_height + 0.5 * canvas.em
+        middles.append(top + height / 2)
+        canvas.area(
+            0, top, margin, height, FOCUS_WASH if at == item else "white", {"item": at}, "Click to highlight"
+        )
+        canvas.text(margin - 6, middles[-1], f"<b>{label}</b>" if at == item else label, "left")
+        for segment, left in band:
+            _cell(canvas, profiles, segment, at, (left, top, width, height), focus, item, {"item": at})
+        top += height
+    for _, left in band:
+        xs = [float(canvas.scale(profiles.columns[at], left, width, profiles.total[at])) for at in columns]
+        reach = 0.7 * canvas.em
+        canvas.line("totals", [xs[0], *xs, xs[-1]], [middles[0] - reach, *middles, middles[-1] + reach])
+    return top
+
+
+def _cell(
+    canvas: BoxCanvas,
+    profiles: BasisProfiles,
+    segment: Segment,
+    at: int,
+    place: tuple[float, float, float, float],
+    focus: int | None,
+    item: int | None,
+    click: dict[str, int],
+) -> None:
+    left, top, width, height = place
+    row, column = segment.number - 1, profiles.columns[at]
+    box, mean = profiles.boxes[row, at], profiles.means[row, at]
+    own, total, *quartiles = (base.level(v, column.is_share) for v in (mean, profiles.total[at], *box[1:4]))
+    hover = (
+        f"<b>{base.wrap(column.label, 50)}</b><br>{segment.number}. {base.wrap(segment.name, 50)}<br>"
+        f"Respondents: {own} (everyone: {total})<br>Box: {' · '.join(quartiles)}"
+    )
+    fill = FOCUS_WASH if segment.branch == focus or at == item else base.WASH
+    canvas.area(left, top, width, height - 1, fill, click, hover)
+    canvas.box(
+        column, left, top + height / 2, width, box, mean, int(profiles.markers[row, at]), segment.colour
+    )
+
+
+def boxes_by_variable(
+    view: View, width: int = 820, focus: int | None = None, item: int | None = None, large: bool = False
+) -> Figure:
+    """The same boxes regrouped, with the variables that separate the segments most coming first."""
+    canvas, profiles = BoxCanvas(width, large), profile(view)
+    spread = np.array([segment.share for segment in view.segments]) @ profiles.effects() ** 2
+    shown = shown_columns(profiles)
+    across = max(int(width / (ITEM_PANEL_EMS * canvas.em)), 1)
+    panel, height, indent = width / across, 1.5 * canvas.em, 2 * canvas.em
+    inner = panel - indent - 2 * GAP
+    top = 0.0
+    for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+        columns = sorted(run, key=lambda at: -spread[at])
+        if stem:
+            top = _title(canvas, stem, 0, top, width, base.MUTED)
+        for first in range(0, len(columns), across):
+            band = [(at, place * panel) for place, at in enumerate(columns[first : first + across])]
+            start = max(_title(canvas, profiles.columns[at].label, x, top, panel, base.INK) for at, x in band)
+            end = start + height * len(view.segments)
+            for at, left in band:
+                fill = FOCUS_WASH if at == item else "white"
+                canvas.area(left, top, panel - 2 * GAP, start - top, fill, {"item": at}, "Click to highlight")
+                for row, segment in enumerate(view.segments):
+                    y = start + row * height
+                    canvas.text(left + indent - 4, y + height / 2, str(segment.number), "left")
+                    place = (left + indent, y, inner, height)
+                    _cell(canvas, profiles, segment, at, place, focus, item, {"focus": segment.branch})
+                total = float(canvas.scale(profiles.columns[at], left + indent, inner, profiles.total[at]))
+                canvas.line("totals", [total, total], [start, end])
+            top = end + GAP
+    return canvas.figure(top)

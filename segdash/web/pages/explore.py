@@ -1,0 +1,83 @@
+"""Explore: move the cut, while sizes, box plots and cross-tabs follow."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, html
+from dash.development.base_component import Component
+
+from segdash.analysis.profiles import profile, shown_columns
+from segdash.figures.boxes import boxes_by_segment, boxes_by_variable
+from segdash.figures.tables import crosstab_table
+from segdash.web.access import Right
+from segdash.web.address import STORE, Address, navigate
+from segdash.web.components import Chart, Markup, fragment
+from segdash.web.context import holds, open_scene
+from segdash.web.cut_pane import CutPane, inspector
+from segdash.web.segments_download import register_download, segments_href
+
+TABS = {"segments": "By segment", "variables": "By variable", "background": "Background"}
+BOXES = {"segments": boxes_by_segment, "variables": boxes_by_variable}
+# The split of the window between the two sides, and what their padding takes, as in explore.css.
+TREE_SHARE = 0.37
+PADDING = 56
+
+pane = CutPane("explore")
+
+
+def layout(address: Address) -> Component:
+    scene = open_scene(address)
+    left = [Markup(id="explore-tools", className="explore-tools"), pane.tree(scene), pane.segments()]
+    details = [Chart(id="explore-boxes", title="Box plots"), Markup(id="explore-table")]
+    right = [
+        Markup(id="explore-inspector"),
+        Markup(id="explore-tabs", className="explore-tabs"),
+        html.Div(
+            details, className="explore-details", tabIndex=0, role="region", **{"aria-label": "Details"}
+        ),  # type: ignore[arg-type]
+    ]
+    return html.Div(
+        [html.Div(left, className="card"), html.Div(right, className="card")], className="explore"
+    )
+
+
+def register(app: Dash) -> None:
+    pane.register(app)
+    register_download(app)
+    app.callback(
+        *pane.outputs(),
+        *(Output(f"explore-{part}", "html") for part in ("tools", "inspector", "tabs", "table")),
+        Output("explore-table", "highlight"),
+        Output("explore-boxes", "figure"),
+        Input(STORE, "data"),
+    )(draw)
+    app.callback(Input("explore-boxes", "clickData"), State(STORE, "data"), prevent_initial_call=True)(
+        highlight
+    )
+
+
+def draw(data: dict[str, Any]) -> list[Any]:
+    address = Address.parse(data)
+    scene = open_scene(address)
+    view = scene.view
+    tab = address.query["tab"] if address.query.get("tab") in TABS else "segments"
+    width = round(address.width * (1 - TREE_SHARE)) - PADDING
+    boxes = BOXES[tab](view, width, scene.focus, address.number("item")) if tab in BOXES else None
+    profiles = profile(view)
+    hidden = len(profiles.columns) - len(shown_columns(profiles))
+    download = segments_href(address.changed(cut=view.address)) if holds(address, Right.ROWS) else None
+    return [
+        *pane.draw(scene, round(address.width * TREE_SHARE) - PADDING),
+        fragment("explore_tools.html", scene=scene, view=view),
+        inspector(scene),
+        fragment("explore_tabs.html", scene=scene, tabs=TABS, tab=tab, download=download, hidden=hidden),
+        "" if boxes else crosstab_table(view),
+        scene.focus,
+        boxes,
+    ]
+
+
+def highlight(click: dict[str, Any], data: dict[str, Any]) -> None:
+    """A second click on the same segment or variable clears the highlight."""
+    address = open_scene(Address.parse(data)).address
+    for key, value in (click["points"][0].get("customdata") or {}).items():
+        navigate(address.changed(**{key: None if address.number(key) == value else value}))

@@ -1,0 +1,92 @@
+"""Starting a real server, and the steps that an analyst takes in Chromium."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+# The first run after installing compiles the kernels, on a machine that may be busy.
+PATIENCE_MS = 180_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+
+
+@contextmanager
+def serving(data_dir, command=(sys.executable, "-m", "segdash"), cwd=None, **environment):
+    """Yields the URL of a server of its own, without a trailing slash."""
+    process = subprocess.Popen(
+        [*command, "serve", "--port", "0", "--data-dir", str(data_dir)],
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd=cwd,
+        env={**os.environ, **environment},
+    )
+    try:
+        urls = (found[0] for line in process.stdout if (found := re.search(r"http://[\w.]+:\d+", line)))
+        url = next(urls, None)
+        assert url, "the server ended before it listened"
+        yield url
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [*psutil.Process(process.pid).children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait()
+        process.stdout.close()
+
+
+@contextmanager
+def chromium(executable):
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=QUIET)
+        yield browser
+        browser.close()
+
+
+def watched_page(browser, url, width=1366, height=768):
+    """A page whose `faults` gather console errors and requests to any other host."""
+    page = browser.new_context(viewport={"width": width, "height": height}).new_page()
+    page.set_default_timeout(60_000)
+    page.faults = []
+    page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
+    page.on("pageerror", lambda error: page.faults.append(str(error)))
+    own = (url, "data:", "blob:")
+    page.on("request", lambda request: request.url.startswith(own) or page.faults.append(request.url))
+    return page
+
+
+def upload(page, url, path):
+    """From the start page to the Build or Data page of a new project."""
+    page.goto(url)
+    with page.expect_file_chooser() as chooser:
+        page.locator(".upload-zone").first.click()
+    chooser.value.set_files(str(path))
+    page.wait_for_url(re.compile(r"/p/\w+/(build|data)"), timeout=PATIENCE_MS)
+
+
+def go_to(page, step):
+    page.get_by_role("navigation", name="Steps").get_by_role("link", name=step).click()
+    expect(page.locator(".steps [aria-current]")).to_have_text(step)
+
+
+def find_segments(page):
+    """From the Build page to a painted Explore page."""
+    page.get_by_role("button", name="Find segments").click()
+    page.wait_for_url(re.compile(r"/explore\?"), timeout=PATIENCE_MS)
+    page.wait_for_selector("#explore-boxes .barlayer .point")
+
+
+def cut_to(page, segments):
+    page.locator(".cut-ticks").get_by_text(str(segments), exact=True).click()
+    page.wait_for_selector(f'.segment-list [data-cut="{segments}"]')
+
+
+def figure(page, chart_id):
+    """The data and layout that a chart has drawn."""
+    return page.eval_on_selector(
+        f"#{chart_id} .chart-plot", "plot => ({data: plot.data, layout: plot.layout})"
+    )
