@@ -22,7 +22,7 @@ OUT_OF_MEMORY = "The machine ran out of memory. Use fewer variables or responden
 
 
 def run_job(settings: Settings, project_id: str, job_id: str) -> None:
-    """Run the job if it is its turn. The process is given over to it: a limit or a cancel ends the process."""
+    """Run the job if it is its turn. A limit or a cancel ends the whole process."""
     files = JobFiles(settings.data_dir, project_id, job_id)
     pulse = files.pulse()
     with queue_lock(settings.data_dir):

@@ -6,6 +6,7 @@ from flask import session
 from flask_login import current_user
 
 from segdash.errors import InputError
+from segdash.projects import archive
 from segdash.projects.project import NO_PROJECT, Project
 from segdash.projects.run import Run
 from segdash.projects.sharing import GuestLink, Right, Sharing
@@ -95,9 +96,8 @@ def create_project(
     return site().store.create(name, _new_owner(), upload=upload, survey=survey, simulated=simulated)
 
 
-def adopt_project(folder: Path) -> Project:
-    """A copy of an unpacked project folder, for the visitor."""
-    return site().store.adopt(folder, _new_owner())
+def import_project(file: Path) -> Project:
+    return archive.import_project(site().store, file, _new_owner())
 
 
 def delete_project(project_id: str) -> None:

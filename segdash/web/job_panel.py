@@ -46,7 +46,7 @@ def job_panel(job: Job, slot: str) -> Component:
 
 
 def job_done(slot: Any) -> Input:
-    """Fires when the panel's job ends. The value has its `id`, `project`, `task`, `args`, `status` and `result`.
+    """Fires when the panel's job ends. The value has its id, project, task, args, status and result.
 
     As with any new component, it may also fire with None when the panel appears.
     """

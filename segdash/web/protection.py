@@ -64,7 +64,8 @@ _NOTHING = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none
 def _policy(app: Dash) -> str:
     # Dash starts its renderer with one inline script. plotly.js and AG Grid write styles inline.
     return (
-        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
+        "style-src 'self' 'unsafe-inline'; "
         "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
         "form-action 'self'; frame-ancestors 'none'"
     )
