@@ -1,0 +1,145 @@
+"""The profile plot and the heat map: basis items down, segments across."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from segdash.analysis.basis_profiles import BasisProfiles, Marker
+from segdash.analysis.profiles import profile, shown_columns
+from segdash.analysis.study import Segment, View
+from segdash.figures import base
+from segdash.figures.base import Figure
+from segdash.figures.box_canvas import SIGNS, BoxCanvas
+
+GAP = 4
+ABOVE, BELOW = base.ACCENT, "#d9730d"
+# The distance from the total at which a heat map's colour is full: 40 points, or 0.8 standard deviations.
+FULL_EFFECT = 0.8
+PLAIN_BAR = "#ccd3db"
+
+
+@dataclass(frozen=True)
+class _Cell:
+    segment: Segment
+    at: int
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+_Painter = Callable[[BoxCanvas, BasisProfiles, _Cell, str, str], None]
+
+
+def profile_plot(view: View, width: int = 1280, large: bool = False) -> Figure:
+    """A bar per segment and item, against a tick for the total. Marker variables are in colour."""
+    return _grid(view, width, large, _paint_bar, narrowest_ems=12)
+
+
+def heat_map(view: View, width: int = 1280, large: bool = False) -> Figure:
+    """Each segment's figure, shaded by its distance from the total."""
+    return _grid(view, width, large, _paint_shade, narrowest_ems=6.5)
+
+
+def _paint_bar(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, figure: str, hover: str) -> None:
+    row, column, middle = cell.segment.number - 1, profiles.columns[cell.at], cell.top + cell.height / 2
+    strength = abs(int(profiles.markers[row, cell.at]))
+    places = [column.low, profiles.means[row, cell.at], profiles.total[cell.at]]
+    start, end, total = canvas.scale(column, cell.left, cell.width, places).tolist()
+    canvas.area(cell.left, cell.top, cell.width, cell.height - 1, base.WASH, hover=hover)
+    if not math.isnan(end):
+        colour = (
+            base.tint(cell.segment.colour, 1 if strength == Marker.HIGH else 0.45) if strength else PLAIN_BAR
+        )
+        canvas.area(
+            start, middle - 0.45 * canvas.em, max(end - start, 1), 0.9 * canvas.em, colour, hover=hover
+        )
+        canvas.line("medians", [total, total], [middle - 0.65 * canvas.em, middle + 0.65 * canvas.em])
+    canvas.text(cell.left + cell.width - 2, middle, figure, "left", base.INK if strength else base.MUTED)
+
+
+def _paint_shade(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, figure: str, hover: str) -> None:
+    effect = profiles.take([cell.segment.number - 1]).effects()[0, cell.at]
+    fill = base.tint(ABOVE if effect > 0 else BELOW, min(abs(effect) / FULL_EFFECT, 1))
+    canvas.area(cell.left, cell.top, cell.width, cell.height - 1, fill, hover=hover)
+    canvas.text(cell.left + cell.width / 2, cell.top + cell.height / 2, figure, "center", base.ink_on(fill))
+
+
+def _grid(view: View, width: int, large: bool, paint: _Painter, narrowest_ems: float) -> Figure:
+    """Segments that do not fit side by side go on in further bands."""
+    canvas, profiles = BoxCanvas(width, large), profile(view)
+    shown = shown_columns(profiles)
+    longest = max(len(profiles.columns[at].label) for at in shown)
+    labels = min(0.24 * width, (longest + 3) * base.LETTER_WIDTH * canvas.em + 8)
+    margin = labels + 4 * canvas.em
+    fitting = max(int((width - margin) / (narrowest_ems * canvas.em)), 1)
+    across = math.ceil(len(view.segments) / math.ceil(len(view.segments) / fitting))
+    panel = (width - margin) / across
+    top = 0.0
+    for first in range(0, len(view.segments), across):
+        band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
+        top = _head(canvas, band, top, panel - GAP)
+        canvas.text(margin - 2 * GAP, top - canvas.line_height / 2 - GAP, "Total", "left", base.MUTED)
+        for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+            if stem:
+                top += paragraph(canvas, stem, 0, top + GAP, width, bold=True, colour=base.MUTED) + GAP
+            for at in run:
+                height = paragraph(canvas, profiles.columns[at].label, labels, top, labels, "left")
+                total = base.level(profiles.total[at], profiles.columns[at].is_share)
+                canvas.text(margin - 2 * GAP, top + height / 2, total, "left", base.MUTED)
+                for segment, left in band:
+                    cell = _Cell(segment, at, left, top, panel - GAP, height)
+                    paint(canvas, profiles, cell, *_texts(profiles, cell, total))
+                top += height
+        top += canvas.em
+    return canvas.figure(top)
+
+
+def _texts(profiles: BasisProfiles, cell: _Cell, total: str) -> tuple[str, str]:
+    """A cell's figure with its marker's sign, and what hovering over it says."""
+    row, column = cell.segment.number - 1, profiles.columns[cell.at]
+    marker = Marker(profiles.markers[row, cell.at])
+    own = base.level(profiles.means[row, cell.at], column.is_share)
+    hover = (
+        f"<b>{base.wrap(column.label, 50)}</b><br>{base.wrap(cell.segment.name, 50)}: {own}<br>Total: {total}"
+    )
+    figure = SIGNS.get(marker, "") + own
+    return f"<b>{figure}</b>" if abs(marker) == Marker.HIGH else figure, hover
+
+
+def _head(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, width: float) -> float:
+    """Names stand on a strip in their segments' colours, with number and size."""
+    letters = base.letters_in(width - GAP, canvas.large)
+    names = [base.wrap(segment.name, letters - 1) for segment, _ in band]
+    line_counts = np.array([name.count("<br>") + 1 for name in names])
+    strip = top + line_counts.max() * canvas.line_height + GAP
+    height = canvas.line_height + GAP
+    for (segment, left), name, lines in zip(band, names, line_counts, strict=True):
+        centre = left + width / 2
+        canvas.text(centre, strip - GAP - lines * canvas.line_height / 2, f"<b>{name}</b>", "center")
+        size = f"<b>{segment.number}</b> · {base.percent(segment.share)}"
+        base_size = f"n = {segment.respondents:,}"
+        size += f" · {base_size}" if letters >= 12 + len(base_size) else ""
+        canvas.area(left, strip, width, height, segment.colour, hover=base_size)
+        canvas.text(centre, strip + height / 2, size, "center", base.ink_on(segment.colour))
+    return float(strip + height + 2)
+
+
+def paragraph(
+    canvas: BoxCanvas,
+    words: str,
+    x: float,
+    top: float,
+    width: float,
+    side: str = "right",
+    bold: bool = False,
+    colour: str = base.INK,
+) -> float:
+    """Users' text wrapped to a width, on one side of x. Returns the height that it takes."""
+    lines = base.wrap(words, base.letters_in((width - 2 * GAP) * (0.92 if bold else 1), canvas.large))
+    height = (lines.count("<br>") + 1) * canvas.line_height + 0.5 * canvas.em
+    canvas.text(x, top + height / 2, f"<b>{lines}</b>" if bold else lines, side, colour)
+    return height

@@ -1,0 +1,169 @@
+"""One question by segment: stacked bars or a mosaic for categories, boxes for numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from segdash.analysis.crosstabs import Crosstab
+from segdash.analysis.study import Segment
+from segdash.figures import base
+from segdash.figures.base import Figure
+from segdash.figures.box_canvas import BoxCanvas
+from segdash.figures.item_grid import ABOVE, BELOW, paragraph
+
+# Paul Tol's light set, so that an answer's colour is not taken for a segment's.
+ANSWER_COLOURS = (
+    *("#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#aaaa00"),
+    *("#4a5a70", "#dddddd"),
+)
+MOST_STEPS = 12
+GAP = 4
+
+
+@dataclass(frozen=True)
+class _Lane:
+    """The strip of the chart that belongs to the total or to one segment."""
+
+    column: int
+    colour: str
+    top: float
+    height: float
+
+    @property
+    def middle(self) -> float:
+        return self.top + self.height / 2
+
+
+def question_chart(
+    table: Crosstab, segments: Sequence[Segment], width: int = 900, mosaic: bool = False, large: bool = False
+) -> Figure:
+    """In a mosaic a segment's bar is as thick as the segment is large."""
+    canvas = BoxCanvas(width, large)
+    left = 0.3 * width
+    room = width - left - 6.5 * canvas.em
+    parts = [] if table.is_number else _parts(table)
+    top = _legend(canvas, parts, width) if parts else 0.0
+    lanes = _lanes(canvas, table, segments, left, top, mosaic and not table.is_number)
+    bottom = lanes[-1].top + lanes[-1].height + GAP
+    if table.is_number:
+        bottom = _boxes(canvas, table, lanes, left, room, bottom)
+    else:
+        _stacks(canvas, parts, lanes, left, room)
+    return canvas.figure(bottom)
+
+
+def _lanes(
+    canvas: BoxCanvas, table: Crosstab, segments: Sequence[Segment], left: float, top: float, mosaic: bool
+) -> list[_Lane]:
+    usual = (2.6 if len(segments) <= 6 else 2) * canvas.em
+    rows = [("Total", base.FAINT, 1 / len(segments))]
+    rows += [(f"{segment.number}. {segment.name}", segment.colour, segment.share) for segment in segments]
+    lanes = []
+    for column, (name, colour, share) in enumerate(rows):
+        thickness = usual * len(segments) * share * 1.4 if mosaic and column else usual
+        label = base.wrap(name, base.letters_in(left - 6 * GAP, canvas.large))
+        height = max((label.count("<br>") + 1) * canvas.line_height, thickness)
+        lane = _Lane(column, colour, top + (height - thickness) / 2, thickness)
+        canvas.text(left - 4 * GAP, lane.middle, label, "left")
+        canvas.area(left - 3 * GAP, lane.top, 1.5 * GAP, thickness, colour)
+        canvas.text(canvas.width - 2, lane.middle, f"n = {table.respondents[column]:,}", "left", base.MUTED)
+        lanes.append(lane)
+        top += height + (GAP if column else 4 * GAP)
+    return lanes
+
+
+def _parts(table: Crosstab) -> list[tuple[str, str, np.ndarray]]:
+    """The name, colour and shares of each part of a stack. Rare answers of very many are pooled."""
+    names, shares, kind = list(table.variable.answers), table.shares, table.variable.kind
+    if kind == "binary":
+        return list(zip(names[::-1], (ABOVE, base.GRID), shares[::-1], strict=False))
+    if kind == "ordinal":
+        groups = np.array_split(np.arange(len(names)), max(min(len(names), MOST_STEPS), 1))
+        steps = np.linspace(-1, 1, len(groups))
+        return [
+            (
+                names[group[0]] + (f" to {names[group[-1]]}" if len(group) > 1 else ""),
+                base.tint(ABOVE if step > 0 else BELOW, abs(step)) if abs(step) > 0.01 else base.GRID,
+                shares[group].sum(axis=0),
+            )
+            for group, step in zip(groups, steps, strict=True)
+            if len(group)
+        ]
+    if len(names) > len(ANSWER_COLOURS):
+        order = np.argsort(-shares[:, 0], kind="stable")
+        common, rare = np.split(order, [len(ANSWER_COLOURS) - 1])
+        names = [*(names[at] for at in common), f"{len(rare)} others"]
+        shares = np.vstack([shares[common], shares[rare].sum(axis=0)])
+    return list(zip(names, ANSWER_COLOURS, shares, strict=False))
+
+
+def _legend(canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], width: float) -> float:
+    """The answers in the order of the stack, flowing like text. Returns its lower edge."""
+    x = top = bottom = 0.0
+    for name, colour, _ in parts:
+        # Wide letters take the room of two.
+        letters = len(name) + sum(ord(letter) > 0x2E7F for letter in name) + 2
+        needed = min(letters * base.LETTER_WIDTH * canvas.em + 2 * GAP, width - 2 * canvas.em)
+        if x + needed + 1.4 * canvas.em > width:
+            x, top = 0.0, bottom
+        canvas.area(x, top + 0.4 * canvas.em, canvas.em, canvas.em, colour)
+        bottom = max(bottom, top + paragraph(canvas, name, x + 1.3 * canvas.em, top, needed))
+        x += needed + 1.6 * canvas.em
+    return bottom + 2 * GAP
+
+
+def _stacks(
+    canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], lanes: list[_Lane], left: float, room: float
+) -> None:
+    for lane in lanes:
+        x = left
+        for name, colour, shares in parts:
+            share = float(shares[lane.column])
+            if not share > 0:
+                continue
+            length, figure = share * room, base.percent(share)
+            hover = f"{base.wrap(name, 60)}: {figure}"
+            canvas.area(x, lane.top, max(length - 1, 0.5), lane.height, colour, hover=hover)
+            if length > 0.75 * len(figure) * canvas.em and lane.height > canvas.em:
+                canvas.text(x + length / 2, lane.middle, figure, "center", base.ink_on(colour))
+            x += length
+
+
+def _boxes(
+    canvas: BoxCanvas, table: Crosstab, lanes: list[_Lane], left: float, room: float, bottom: float
+) -> float:
+    if np.isnan(table.quantiles).all():
+        return bottom
+    low, high = np.nanmin(table.quantiles), np.nanmax(table.quantiles)
+    start, length = left + canvas.em, room - 9.5 * canvas.em
+    places = (start + (table.quantiles - low) / (high - low or 1) * length).tolist()
+    for lane in lanes:
+        if not table.respondents[lane.column]:
+            continue
+        fifth, first, median, third, last = places[lane.column]
+        y, half = lane.middle, 0.34 * lane.height
+        figures = [base.number(value) for value in table.quantiles[lane.column]]
+        hover = "5%: {}<br>25%: {}<br>Median: {}<br>75%: {}<br>95%: {}".format(*figures)
+        canvas.area(
+            first - 1, y - half, third - first + 2, 2 * half, base.tint(lane.colour, 0.6), hover=hover
+        )
+        canvas.line("whiskers", [fifth, first, None, third, last], [y, y, None, y, y])
+        canvas.line("medians", [median, median], [y - half, y + half])
+        canvas.text(left + room, y, f"median <b>{figures[2]}</b>", "left")
+    canvas.line("totals", [places[0][2]] * 2, [lanes[0].top, bottom])
+    canvas.line("whiskers", [start, start + length], [bottom, bottom])
+    for tick in _ticks(low, high):
+        x = start + (tick - low) / (high - low or 1) * length
+        canvas.line("whiskers", [x, x], [bottom, bottom + GAP])
+        canvas.text(x, bottom + GAP + canvas.em * 0.8, f"{tick:,.10g}", "center", base.MUTED)
+    return bottom + GAP + 1.8 * canvas.em
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Up to six round numbers within a range."""
+    if high <= low:
+        return [low]
+    steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
+    step = steps[np.argmax(steps >= (high - low) / 5.5)]
+    return (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0).tolist()

@@ -1,0 +1,52 @@
+"""The variables that separate the segments most, as bars."""
+
+from collections.abc import Sequence
+
+from segdash.analysis.ranking import Ranked
+from segdash.figures import base
+from segdash.figures.base import Figure
+from segdash.figures.box_canvas import BoxCanvas
+from segdash.figures.item_grid import PLAIN_BAR, paragraph
+from segdash.figures.tables import effect_text, p_text
+
+MOST_RANKED = 40
+SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def ranking_chart(
+    ranked: Sequence[Ranked], width: int = 640, large: bool = False, most: int = MOST_RANKED
+) -> Figure:
+    """Items of a battery point to a footnote with its stem. A bar's customdata is its variable's name."""
+    canvas, shown = BoxCanvas(width, large), ranked[:most]
+    stems = list(dict.fromkeys(r.crosstab.variable.battery for r in shown if r.crosstab.variable.battery))
+    notes = {stem: str(at).translate(SUPERSCRIPT) for at, stem in enumerate(stems, start=1)}
+    labels = 0.42 * width
+    room = width - labels - 13 * canvas.em
+    longest = max([0.5, *(r.crosstab.effect for r in shown)])
+    top = 0.0
+    for entry in shown:
+        table, variable = entry.crosstab, entry.crosstab.variable
+        label = f"{variable.item}\u00a0{notes[variable.battery]}" if variable.battery else variable.label
+        height = paragraph(canvas, label, labels - 6, top, labels - 6, "left")
+        middle, length = top + height / 2, max(room * table.effect / longest, 1)
+        colour = base.ACCENT if table.circular or table.significant else PLAIN_BAR
+        hover = f"{base.wrap(variable.label, 60)}<br>Base: {table.respondents[0]:,}"
+        hover += f"<br>Holm p: {p_text(table.p_holm)}" if table.test else ""
+        canvas.area(labels, middle - 0.5 * canvas.em, length, canvas.em, colour, variable.name, hover)
+        canvas.text(labels + length + 4, middle, f"<b>{effect_text(table.effect)}</b> {_remark(entry)}")
+        top += height
+    top += canvas.em / 2
+    footnotes = [f"{note} {stem}" for stem, note in notes.items()]
+    if len(ranked) > most:
+        footnotes.insert(0, f"The strongest {most} of {len(ranked):,} variables.")
+    for footnote in footnotes:
+        top += paragraph(canvas, footnote, 0, top, width, colour=base.MUTED) - 0.3 * canvas.em
+    return canvas.figure(top + canvas.em / 2)
+
+
+def _remark(entry: Ranked) -> str:
+    if entry.crosstab.test:
+        return "" if entry.crosstab.significant else " not significant"
+    if len(entry.marks) > 3:
+        return f" marks {len(entry.marks)} segments"
+    return f" marks {', '.join(map(str, entry.marks))}" if entry.marks else ""
