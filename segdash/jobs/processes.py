@@ -10,7 +10,12 @@ from typing import Any
 
 # System libraries on macOS do not survive a fork, and Windows has none.
 _FORKS = sys.platform == "linux"
-_LIBRARIES = ["segdash.jobs.runner", "segdash.jobs.tasks.fit", "segdash.survey.read"]
+_LIBRARIES = [
+    "segdash.jobs.runner",
+    "segdash.jobs.tasks.fit",
+    "segdash.jobs.tasks.validate",
+    "segdash.survey.read",
+]
 _KERNELS = "segdash.jobs.preload"
 
 _warming = threading.Event()

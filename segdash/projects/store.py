@@ -71,7 +71,12 @@ class Store:
         read_record(folder)
         project_id = new_id()
         with self._drafting(project_id, owner) as draft:
-            shutil.copytree(folder, draft, ignore=shutil.ignore_patterns(*LOCAL_PARTS), dirs_exist_ok=True)
+            shutil.copytree(
+                folder,
+                draft,
+                ignore=lambda at, _: LOCAL_PARTS if Path(at) == folder else (),
+                dirs_exist_ok=True,
+            )
             _complete(draft)
         return self.open(project_id)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
+from flask import request
 
 from segdash.jobs.queue import places
 from segdash.projects.job import Job
@@ -66,7 +67,9 @@ def register(app: Dash) -> None:
     unchecked = entry["callback"]
 
     def checked(ids: dict[str, str], **context: Any) -> Any:
-        open_project(ids["project"], VIEW)
+        # A request with a key only asks whether the launch is over, and carries no ids.
+        if not request.args.get("cacheKey"):
+            open_project(ids["project"], VIEW)
         return unchecked(ids, **context)
 
     entry["callback"] = checked

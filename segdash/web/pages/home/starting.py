@@ -18,9 +18,7 @@ from segdash.web.job_panel import job_done, job_panel
 from segdash.web.pages.home import listing
 from segdash.web.upload import received, upload_zone, uploaded
 
-FORMATS = (
-    f"CSV, Excel, SPSS or Stata, with a row for each respondent. Or a project file ({archive.EXTENSION})."
-)
+FORMATS = f"CSV, Excel, SPSS or Stata, or a project exported as {archive.EXTENSION}"
 
 
 def layout(address: Address) -> list[Component]:
