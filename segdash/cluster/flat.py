@@ -1,6 +1,6 @@
 """What every method without a tree shares: its levels, the numbers of its segments, and its boxes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,8 @@ LARGEST_RESAMPLE = 10_000
 
 Refit = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 """Fits the respondents at some rows, which may repeat, and returns their labels: (levels, rows), from 1."""
+RefitTogether = Callable[[np.ndarray, np.random.Generator], Sequence[np.ndarray]]
+"""The same for several resamples at once: rows are (resamples, rows)."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,11 @@ def flat_fit(
     placement = numbered.renumber(placement)
     if options.refit:
         return Fitted(levels, numbered, placement)
-    boxes = bootstrap_boxes(answers, placement.labels, levels, refit, options.seed, progress)
+
+    def one_by_one(resamples: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+        return [refit(rows, rng) for rows in resamples]
+
+    boxes = bootstrap_boxes(answers, placement.labels, levels, one_by_one, options.seed, progress)
     return Fitted(levels, numbered, placement, boxes)
 
 
@@ -87,24 +93,34 @@ def stable_numbers(labels: np.ndarray, levels: tuple[int, ...], weights: np.ndar
 
 
 def bootstrap_boxes(
-    answers: Answers, labels: np.ndarray, levels: tuple[int, ...], refit: Refit, seed: int, progress: Progress
+    answers: Answers,
+    labels: np.ndarray,
+    levels: tuple[int, ...],
+    refit: RefitTogether,
+    seed: int,
+    progress: Progress,
+    together: int = 1,
 ) -> np.ndarray:
     """Quantiles of each segment's means over refits, whose segments are matched to it one to one."""
     columns, respondents = answers.columns(), len(answers)
     size = min(respondents, LARGEST_RESAMPLE)
 
-    def refit_means(stream: np.random.SeedSequence) -> np.ndarray:
-        rng = np.random.default_rng(stream)
-        rows = np.sort(rng.integers(respondents, size=size))
-        found, weights = refit(rows, rng), answers.weights[rows]
-        matched = np.empty_like(found)
+    def matched_means(rows: np.ndarray, found: np.ndarray) -> np.ndarray:
+        matched, weights = np.empty_like(found), answers.weights[rows]
         for row, k in enumerate(levels):
             own, other = _match(labels[row, rows], k, found[row], k, weights, np.arange(k))
             matched[row] = np.append(0, own[np.argsort(other)] + 1)[found[row]]
         return _segment_means(columns[rows], weights, matched, levels[-1])
 
-    streams = np.random.SeedSequence([seed, BOX_REFITS]).spawn(BOX_REFITS)
-    means = np.stack(map_threads(refit_means, streams, lambda done: progress(done, "Refitting on resamples")))
+    def refit_means(first: int) -> list[np.ndarray]:
+        rng = np.random.default_rng([seed, BOX_REFITS, first])
+        resamples = np.sort(rng.integers(respondents, size=(min(together, BOX_REFITS - first), size)))
+        return list(map(matched_means, resamples, refit(resamples, rng)))
+
+    batches = range(0, BOX_REFITS, together)
+    means = np.concatenate(
+        map_threads(refit_means, batches, lambda done: progress(done, "Refitting on resamples"))
+    )
     if size < respondents:
         # A smaller resample varies more, by the root of the ratio of sizes.
         whole = _segment_means(columns, answers.weights, labels, levels[-1])

@@ -1,0 +1,1 @@
+"""Latent classes for mixed scales, with variable selection after Marbac and Sedki."""
