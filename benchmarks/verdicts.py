@@ -5,13 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri
 
-import segdash
 from benchmarks.common import argument_parser, print_table
 from benchmarks.kept import add_keep_option, kept
-from segdash.analysis.study import Study
+from benchmarks.studies import study_of
 from segdash.analysis.validation.report import Validation
 from segdash.analysis.validation.run import validate
 from segdash.analysis.validation.verdict import HEADLINES
@@ -53,12 +51,6 @@ HARDER: dict[str, Design] = {
 }
 
 
-def study_of(items: np.ndarray, method: str = "bagged", seed: int = 0) -> Study:
-    frame = pd.DataFrame(items.astype(bool)).rename(columns="item{:02}".format)
-    survey = segdash.Survey.from_frame(frame)
-    return Study(survey, segdash.fit(survey, list(frame), method, seed=seed))
-
-
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--method", default="bagged")
@@ -73,7 +65,7 @@ def main() -> None:
         simulate, truth = design
 
         def run(seed: int) -> Validation:
-            return validate(study_of(simulate(seed), method, seed), **light)
+            return validate(study_of(simulate(seed), method, seed=seed), **light)
 
         seeds = range(arguments.first_seed, arguments.first_seed + (1 if arguments.quick else count))
         folder = None if arguments.quick else arguments.keep

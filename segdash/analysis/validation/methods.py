@@ -61,7 +61,6 @@ class Reruns(BaseModel):
 
 class MethodResult(BaseModel):
     title: str
-    base: Base
     levels: tuple[Reruns, ...]
 
 
@@ -69,6 +68,10 @@ class MethodComparison(BaseModel):
     runs: int
     respondents: int
     methods: tuple[MethodResult, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return len(self.methods) == len(CONTENDERS)
 
 
 def compare_methods(
@@ -114,7 +117,7 @@ def rerun(
             partitions = without_local_minima(partitions, scatter)
         if len(partitions) > 1:
             levels.append(summarise(k, partitions, scatter))
-    return MethodResult(title=contender.title, base=contender.base, levels=tuple(levels))
+    return MethodResult(title=contender.title, levels=tuple(levels))
 
 
 def without_local_minima(partitions: list[np.ndarray], scatter: Scatter) -> list[np.ndarray]:

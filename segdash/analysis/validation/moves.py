@@ -30,11 +30,6 @@ class Moves:
 def moves_between(first: View, second: View) -> Moves:
     """Over those who have a segment in both, with the weights of the first."""
     before, after, weights = first.labels(), second.labels(), first.study.weights
-    if len(before) != len(after):
-        raise InputError(
-            "These two runs read the file differently, so their respondents do not match. Build the older "
-            "one again."
-        )
     before = before * (weights > 0)
     shape = (len(first.segments), len(second.segments))
     table = _padded(contingency(before, after, weights), shape)

@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from segdash.analysis.validation.report import Level, Proposal, Structure
 
-MOST_PROPOSALS = 3
+FEWEST_PROPOSALS, MOST_PROPOSALS = 2, 3
 SMALLEST_USEFUL_SHARE = 0.02
 STABILITY_DROP = 0.05
-ELBOW_RATIO = 1.5
+ELBOW_RATIO = 1.4
+SLIGHT_GAIN = 0.01
 CRITERIA = {"bic": "BIC", "micl": "MICL", "icl": "ICL"}
 
 
@@ -22,47 +23,70 @@ def propose(levels: Sequence[Level], structure: Structure) -> tuple[Proposal, ..
     reasons: dict[int, list[str]] = {}
     for k, reason in _signs(levels, useful, structure):
         reasons.setdefault(k, []).append(reason)
-    if len(reasons) == 1:
-        others = [level for level in useful if level.k not in reasons]
-        others = others or [level for level in levels if level.k not in reasons]
-        second = max(others, key=lambda at: at.stability.data.mean if at.stability else at.silhouette)
-        reasons[second.k] = ["It holds best among the other numbers."]
+    for level in sorted(levels, key=lambda at: (at in useful, _firmness(at)), reverse=True):
+        if len(reasons) < FEWEST_PROPOSALS:
+            reasons.setdefault(level.k, ["It holds best among the remaining numbers."])
     return tuple(Proposal(k=k, reasons=tuple(why)) for k, why in reasons.items())[:MOST_PROPOSALS]
+
+
+def _firmness(level: Level) -> float:
+    return level.stability.data.mean if level.stability else level.silhouette
 
 
 def _signs(levels: list[Level], useful: list[Level], structure: Structure) -> Iterator[tuple[int, str]]:
     for name, title in CRITERIA.items():
-        if name in levels[0].criteria:
-            best = min(levels, key=lambda at: at.criteria[name])
-            yield best.k, f"It has the best {title}, which weighs fit against complexity."
+        if scores := {at.k: at.criteria[name] for at in levels if name in at.criteria}:
+            yield min(scores, key=scores.__getitem__), f"It has the best {title} (fit against complexity)."
+    found = [at for at in useful if at.structure == structure != "convenient"]
+    if structure == "natural":
+        yield from _widest_gap(found)
+    yield from _steadiest(found, structure)
+    yield from _elbow(levels, useful)
+    yield from _last_before_drop(levels, found)
+    yield from _summit({at.k: at.ratkowsky_lance for at in useful}, "The Ratkowsky-Lance index peaks here.")
+    yield from _summit({at.k: at.silhouette for at in useful}, "The silhouette peaks here.")
 
-    contests = {at.k: at.stability for at in useful if at.structure == structure and at.stability}
-    if contests and structure != "convenient":
-        k = max(contests, key=lambda k: contests[k].lead(structure))
-        rival = "a smooth continuum" if structure == "natural" else "shuffled answers"
-        yield k, f"Its stability ({contests[k].data.mean:.2f}) does best against that of {rival}."
 
-        steadiness = {at.k: at.stability.data.mean for at in levels if at.stability}
-        drops = {k: steadiness[k] - steadiness[k + 1] for k in contests if k > 2 and k + 1 in steadiness}
-        if drops and drops[k := max(drops, key=drops.__getitem__)] >= STABILITY_DROP:
-            yield (
-                k,
-                f"With one more segment, stability falls from {steadiness[k]:.2f} to {steadiness[k + 1]:.2f}.",
-            )
+def _widest_gap(found: list[Level]) -> Iterator[tuple[int, str]]:
+    """The gap statistic's idea, with the continuum as its reference."""
+    if gaps := {at.k: at.separation.lead for at in found if at.separation}:
+        k = _peak(gaps)
+        if gaps[k] > 0:
+            yield k, "Its segments are the most sharply separated, compared with a smooth continuum."
 
-    gains = {
-        after.k: after.variance_explained - before.variance_explained
-        for before, after in pairwise(levels)
-        if after.k == before.k + 1
-    }
-    elbows = {
-        at.k: gains[at.k] / max(gains[at.k + 1], 1e-3) for at in useful if {at.k, at.k + 1} <= set(gains)
-    }
-    if elbows and elbows[k := max(elbows, key=elbows.__getitem__)] >= ELBOW_RATIO:
-        yield (
-            k,
-            f"Its last segment explains {gains[k]:.1%} of the variance; one more adds {gains[k + 1]:.1%}.",
-        )
 
-    yield max(useful, key=lambda at: at.ratkowsky_lance).k, "It has the highest Ratkowsky-Lance index."
-    yield max(useful, key=lambda at: at.silhouette).k, "It has the highest silhouette."
+def _steadiest(found: list[Level], structure: Structure) -> Iterator[tuple[int, str]]:
+    contests = {at.k: at.stability for at in found if at.stability}
+    if contests and structure == "natural":
+        leads = {k: contest.lead for k, contest in contests.items()}
+        yield _peak(leads), "Its stability does best against that of a smooth continuum."
+    elif contests:
+        means = {k: contest.data.mean for k, contest in contests.items()}
+        yield from _summit(means, "Among the numbers that beat shuffled answers, stability peaks here.")
+
+
+def _elbow(levels: list[Level], useful: list[Level]) -> Iterator[tuple[int, str]]:
+    explained = {at.k: at.variance_explained for at in levels}
+    gains = {k: explained[k] - explained[k - 1] for k in explained if k - 1 in explained}
+    later = {k: max(gain for more, gain in gains.items() if more > k) for k in gains if k + 1 in gains}
+    ratios = {at.k: gains[at.k] / max(later[at.k], SLIGHT_GAIN) for at in useful if at.k in later}
+    if ratios and ratios[k := _peak(ratios)] >= ELBOW_RATIO:
+        gain, rest = f"{gains[k]:.1%}", f"{later[k]:.1%}"
+        yield k, f"Its last segment explains a further {gain} of the variance, and no later one over {rest}."
+
+
+def _last_before_drop(levels: list[Level], found: list[Level]) -> Iterator[tuple[int, str]]:
+    means = {at.k: at.stability.data.mean for at in levels if at.stability}
+    drops = {at.k: means[at.k] - means[at.k + 1] for at in found if at.k > 2 and at.k + 1 in means}
+    if drops and drops[k := _peak(drops)] >= STABILITY_DROP:
+        yield k, f"With one more segment, stability falls from {means[k]:.2f} to {means[k + 1]:.2f}."
+
+
+def _summit(values: dict[int, float], reason: str) -> Iterator[tuple[int, str]]:
+    """The highest value that the next one falls from. A curve that is still rising at its end names no number."""
+    if falling := {k: values[k] for k, following in pairwise(values) if values[k] > values[following]}:
+        yield _peak(falling), reason
+
+
+def _peak(values: dict[int, float]) -> int:
+    return max(values, key=values.__getitem__)

@@ -84,6 +84,11 @@ class References:
     def continuum(self, random: np.random.Generator) -> Answers:
         """A Gaussian copula: the survey's correlations, spread smoothly and without clusters."""
         normals = random.standard_normal((len(self._answers), len(self._owners)))
+        if len(normals) > 2 * len(self._owners):
+            # The survey's correlations already hold its sampling error; a second helping would blur the test.
+            normals = np.linalg.qr(normals - normals.mean(axis=0))[0] * random.choice(
+                (-1, 1), len(self._owners)
+            )
         return self._deal(self._answers, normals @ self._loadings.T)
 
     def _deal(self, pattern: Answers, latent: np.ndarray) -> Answers:

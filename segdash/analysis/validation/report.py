@@ -46,9 +46,10 @@ class Contest(BaseModel):
     shuffled: Spread
     continuum: Spread
 
-    def lead(self, structure: Structure) -> float:
-        """How far the data is ahead of the reference that a finding rests on."""
-        return self.data.mean - (self.continuum if structure == "natural" else self.shuffled).mean
+    @property
+    def lead(self) -> float:
+        """How far the data is ahead of the continuum."""
+        return self.data.mean - self.continuum.mean
 
 
 class Level(BaseModel):

@@ -11,8 +11,8 @@ FALSE_ALARMS = 0.05
 STABILITY_LEAD = 0.1
 SEPARATION_LEAD = 1.05
 """With many respondents any difference is significant, so a lead must also be this large."""
-NATURAL_STABILITY = 0.5
-CEILING_STABILITY = 0.75
+SOUND_STABILITY = 0.5
+CEILING_STABILITY = 0.9
 
 HEADLINES: dict[Structure, str] = {
     "natural": "Distinct natural segments",
@@ -23,24 +23,28 @@ HEADLINES: dict[Structure, str] = {
 
 def structure_of(stability: Contest, separation: Contest, levels: int) -> Structure:
     """The finding at one of so many levels."""
+    steadiness, sharpness = stability.data.mean, separation.data.mean
 
     def steadier(reference: Spread) -> bool:
-        return stability.data.mean > max(_limit(reference, levels), reference.mean + STABILITY_LEAD)
+        return steadiness > max(_limit(reference, levels), reference.mean + STABILITY_LEAD)
 
-    def sharper(reference: Spread) -> bool:
-        return separation.data.mean > max(_limit(reference, levels), reference.mean * SEPARATION_LEAD)
+    def sharper(reference: Spread, tests: int) -> bool:
+        return sharpness > max(_limit(reference, tests), reference.mean * SEPARATION_LEAD)
 
-    # A handful of items can be split reproducibly even when shuffled, which leaves stability no room to win.
-    at_ceiling = stability.data.mean >= max(CEILING_STABILITY, stability.shuffled.mean)
-    if not (steadier(stability.shuffled) or (at_ceiling and sharper(separation.shuffled))):
+    # Shuffled answers split on their few most even items, so two fits are alike or not alike at all. Their
+    # stability then varies too much to rule out chance, but their separation can.
+    chance = stability.shuffled.mean
+    needed = min(chance + STABILITY_LEAD, max(chance, SOUND_STABILITY), CEILING_STABILITY)
+    if not (steadier(stability.shuffled) or (sharper(separation.shuffled, levels) and steadiness >= needed)):
         return "convenient"
-    distinct = steadier(stability.continuum) or sharper(separation.continuum)
-    return "natural" if distinct and stability.data.mean >= NATURAL_STABILITY else "reproducible"
+    # The continuum shares the survey's correlations, which fix its separation at all levels together.
+    distinct = steadier(stability.continuum) or sharper(separation.continuum, 1)
+    return "natural" if distinct and steadiness >= SOUND_STABILITY else "reproducible"
 
 
-def _limit(reference: Spread, levels: int) -> float:
+def _limit(reference: Spread, tests: int) -> float:
     """The upper prediction limit for one more survey like the reference, Bonferroni-corrected."""
-    quantile = stdtrit(reference.count - 1, 1 - FALSE_ALARMS / levels)
+    quantile = stdtrit(reference.count - 1, 1 - FALSE_ALARMS / tests)
     return reference.mean + quantile * reference.deviation * (1 + 1 / reference.count) ** 0.5
 
 
@@ -53,26 +57,21 @@ def verdict_on(levels: Sequence[Level]) -> Verdict:
         )
         return Verdict(structure="convenient", headline=HEADLINES["convenient"], explanation=explanation)
 
-    contests = {at.k: at.stability for at in levels if at.structure == structure and at.stability}
-    k = max(contests, key=lambda k: contests[k].lead(structure))
-    best, where = contests[k], _listed(list(contests))
-    figures = f"At {k} segments, new samples agree at {best.data.mean:.2f}, against {best.shuffled.mean:.2f}"
+    found = [at for at in levels if at.structure == structure]
+    where = _listed([at.k for at in found])
     explanations: dict[Structure, str] = {
         "natural": (
             f"With {where} segments, respondents fall into groups that are steadier or more sharply "
-            f"separated than a smooth continuum would give. {figures} for shuffled answers and "
-            f"{best.continuum.mean:.2f} for the continuum. You can present them as types of people."
+            "separated than a smooth continuum would give. You can present them as types of people."
         ),
         "reproducible": (
-            f"With {where} segments, a new sample gives a more similar split than chance would, but there is "
-            f"no clear sign of gaps between the groups. {figures} for shuffled answers and "
-            f"{best.continuum.mean:.2f} for a smooth continuum. Present them as useful regions of the "
-            "market, not as separate types of people."
+            f"With {where} segments, new samples give a similar split, and it clearly beats that of shuffled "
+            "answers. But there is no clear sign of gaps between the groups. Present them as useful regions "
+            "of the market, not as separate types of people."
         ),
         "convenient": (
             "At no number of segments do these answers clearly beat the same answers shuffled at random. "
-            f"{figures} for shuffled answers, and that is the best case. Use the segments only as a "
-            "practical way to divide the market, or try other basis questions."
+            "Use the segments only as a practical way to divide the market, or try other basis questions."
         ),
     }
     return Verdict(structure=structure, headline=HEADLINES[structure], explanation=explanations[structure])
