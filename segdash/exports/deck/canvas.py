@@ -96,6 +96,7 @@ class Deck:
     def slide(self, title: str, footnote: str = "") -> "Slide":
         slide = Slide(self, self.template.content)
         slide.fill_placeholders(title)
+        slide.number()
         slide.area = self.area_above(footnote)
         if footnote:
             slide.text(self.area.cut(slide.area.height + 8)[1], Text(footnote, FOOTNOTE_FONT))
