@@ -22,13 +22,14 @@ def basis_warnings(survey: Survey, names: Sequence[str]) -> list[str]:
     if len(rows) < RESPONDENTS_PER_VARIABLE * len(names):
         warnings.append(
             f"{len(rows):,} respondents for {len(names):,} basis variables is {len(rows) // len(names)} per "
-            f"variable; about {RESPONDENTS_PER_VARIABLE} are advised. Fewer variables give more reliable segments."
+            f"variable; about {RESPONDENTS_PER_VARIABLE} are advised. Fewer variables give more reliable "
+            "segments."
         )
     pairs = _near_duplicates(survey, names, rows)
     for first, second, correlation in pairs[:5]:
         warnings.append(
-            f"“{survey.variable(first).label}” and “{survey.variable(second).label}” nearly duplicate each other "
-            f"(correlation {correlation:.2f}), so that topic counts twice. Consider keeping one."
+            f"“{survey.variable(first).label}” and “{survey.variable(second).label}” nearly duplicate each "
+            f"other (correlation {correlation:.2f}), so that topic counts twice. Consider keeping one."
         )
     if len(pairs) > 5:
         warnings.append(f"{len(pairs) - 5:,} more pairs of variables nearly duplicate each other.")

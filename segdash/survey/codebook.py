@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from segdash.errors import InputError
 
@@ -11,6 +11,7 @@ Kind = Literal["binary", "nominal", "ordinal", "metric", "count", "date", "text"
 Role = Literal["basis", "background", "weight", "ignore"]
 CATEGORICAL = ("binary", "nominal", "ordinal")
 NUMERIC = ("metric", "count")
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 
 
 class Frozen(BaseModel):
@@ -26,10 +27,10 @@ class ReadOptions(Frozen):
 
     sheet: str | None = None
     encoding: str | None = None
-    separator: str | None = None
+    separator: str | None = Field(default=None, pattern=r"^[\t !#-~]$")
     decimal: Literal[".", ","] | None = None
-    skip_rows: int | None = None
-    header_rows: int | None = None
+    skip_rows: int | None = Field(default=None, ge=0, le=1000)
+    header_rows: int | None = Field(default=None, ge=0, le=10)
 
 
 class Derivation(Frozen):
@@ -63,6 +64,8 @@ class Variable(Frozen):
     separator: str | None = None
     # The file does not say which value means yes.
     guessed: bool = False
+    # The analyst counts the file's no as yes.
+    flipped: bool = False
     derived: Derivation | None = None
 
     @model_validator(mode="before")

@@ -13,11 +13,15 @@ def decode(column: Column, variable: Variable) -> np.ndarray:
         empty = 0.0 if variable.tick else np.nan
         lookup = {code: float(index) for index, codes in enumerate(variable.codes) for code in codes}
         lookup = {"": empty} | lookup | dict.fromkeys(variable.missing, np.nan)
-        return column.spread(np.array([lookup.get(code, np.nan) for code in column.keys()], float), empty)
+        return column.spread(
+            np.array([lookup.get(code, np.nan) for code in column.value_keys()], float), empty
+        )
     if variable.kind in NUMERIC:
         codes = [number for code in variable.missing if (number := as_number(code)) is not None]
         return column.spread(np.where(np.isin(column.numbers, codes), np.nan, column.numbers), np.nan)
-    absent = column.blank | np.isin(column.keys(), variable.missing) if variable.missing else column.blank
+    absent = (
+        column.blank | np.isin(column.value_keys(), variable.missing) if variable.missing else column.blank
+    )
     return column.spread(np.where(absent, np.nan, 0.0), np.nan)
 
 
@@ -29,7 +33,7 @@ def chosen_options(
     text: str, separator: str, options: set[tuple[str, ...]], longest: int
 ) -> set[tuple[str, ...]]:
     """The options in a multi-select cell, each as its parts between separators. () stands for a write-in."""
-    parts = split_cell(key(text), separator)
+    parts = [key(part) for part in split_cell(text, separator)]
     chosen, start = set(), 0
     while start < len(parts):
         # Longest first: "Yes, often" is not "Yes" and a write-in.
@@ -43,17 +47,15 @@ def chosen_options(
 def decode_options(column: Column, options: list[Variable]) -> dict[str, np.ndarray]:
     """For each option of one multi-select column, its value for each distinct cell."""
     separator = options[0].separator or ";"
-    parts = {v.name: tuple(split_cell("".join(v.codes[0] + v.codes[1]), separator)) for v in options}
+    parts = {v.name: tuple(split_cell(v.codes[1][0], separator)) for v in options}
     known = set(parts.values()) - {()}
     longest = max(map(len, known), default=1)
     chosen = [chosen_options(text, separator, known, longest) for text in column.texts()]
-    keys = column.keys()
+    keys = column.value_keys()
     decoded = {}
     for variable in options:
         values = np.array([parts[variable.name] in cell for cell in chosen], float)
         values[column.blank] = 0
-        if variable.codes[0]:  # flipped by the analyst
-            values = 1 - values
         if variable.missing:
             values[np.isin(keys, variable.missing)] = np.nan
         decoded[variable.name] = values

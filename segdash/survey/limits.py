@@ -27,6 +27,6 @@ def check_shape(rows: int, columns: int, max_cells: int | None = None) -> None:
 def check_expansion(size: int) -> None:
     if size > MAX_EXPANDED_BYTES:
         raise InputError(
-            f"The file would expand to {size / 1e6:,.0f} MB; the limit is {MAX_EXPANDED_BYTES / 1e6:,.0f} MB. "
-            "Remove the variables you do not need, or save it as CSV."
+            f"The file would expand to {size / 1e6:,.0f} MB; the limit is {MAX_EXPANDED_BYTES / 1e6:,.0f} "
+            "MB. Remove the variables you do not need, or save it as CSV."
         )

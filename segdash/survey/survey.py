@@ -78,6 +78,12 @@ class Survey:
             raise unknown_variable(name, list(self._by_name))
         return self._by_name[name]
 
+    def sources(self, name: str) -> frozenset[str]:
+        """The variables from which this one is prepared, at any remove."""
+        derived = self.variable(name).derived
+        direct = derived.sources if derived else ()
+        return frozenset(direct).union(*map(self.sources, direct))
+
     def with_codebook(self, codebook: Codebook) -> "Survey":
         return Survey(self.table, codebook)
 
@@ -89,6 +95,8 @@ class Survey:
         values = self._derive(variable) if variable.derived else self._decode(variable)
         if variable.none_ticked == "missing" and variable.battery:
             values = np.where(self.none_ticked(variable.battery), np.nan, values)
+        if variable.flipped:
+            values = 1 - values
         values.flags.writeable = False
         if (len(self._decoded) + 1) * values.nbytes <= CACHE_BYTES:
             self._decoded[name] = values
@@ -165,11 +173,14 @@ class Survey:
     def proposed_weight(self) -> str | None:
         return next((variable.name for variable in self.variables if variable.role == "weight"), None)
 
-    def original(self) -> "Original":
-        """Every row and column as uploaded, with the labels and missing codes that an export needs."""
+    def original(self, coded: bool = False) -> "Original":
+        """Every row and column as uploaded, with the labels and missing codes that an export needs.
+
+        With `coded`, answers given as text become numbers with value labels, in the codebook's order.
+        """
         from segdash.survey.original import original
 
-        return original(self)
+        return original(self, coded)
 
     def _decode(self, variable: Variable) -> np.ndarray:
         column = self.table.columns[variable.column]

@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import Field
 
 from segdash.survey.cells import BLANKS, key, number_text, parse_numbers
 from segdash.survey.codebook import Frozen, ReadOptions
@@ -24,7 +25,7 @@ class Heading(Frozen):
     label: str = ""
     stem: str = ""  # the question above a group of columns
     item: str = ""
-    value_labels: dict[str, str] = {}  # by the key of the value, in the file's order
+    value_labels: dict[str, str] = Field(default_factory=dict)  # by key, in the file's order
     missing: tuple[str, ...] = ()
     missing_ranges: tuple[tuple[float, float], ...] = ()
     measure: Literal["", "nominal", "ordinal", "scale"] = ""
@@ -66,7 +67,7 @@ class Column:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:]
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -87,7 +88,7 @@ class Column:
             return [number_text(value) for value in values.to_pylist()]
         return [text.removesuffix(".000000") for text in values.cast(pa.string()).to_pylist()]
 
-    def keys(self, which: np.ndarray | None = None) -> list[str]:
+    def value_keys(self, which: np.ndarray | None = None) -> list[str]:
         numbers = self.numbers if which is None else self.numbers[which]
         pairs = zip(self.texts(which), numbers.tolist(), strict=True)
         return [key(text) if number != number else number_text(number) for text, number in pairs]
@@ -108,8 +109,13 @@ class Column:
         """One entry per cell, from one per distinct value."""
         return np.append(per_value, np.array(empty, per_value.dtype))[self.codes]
 
-    def to_arrow(self) -> pa.DictionaryArray:
-        return pa.DictionaryArray.from_arrays(pa.array(self.codes, mask=self.codes < 0), self.values)
+    def rows(self, rows: np.ndarray) -> "Column":
+        """These rows, with only the values that occur in them."""
+        codes = self.codes[rows]
+        used = np.zeros(len(self.values) + 1, bool)
+        used[codes] = True
+        renumbered = np.append(np.cumsum(used[:-1]) - 1, -1).astype(codes.dtype)
+        return Column(self.heading, self.values.filter(used[:-1]), renumbered[codes])
 
 
 class Reading(Frozen):
@@ -131,6 +137,9 @@ class Table:
     @classmethod
     def of(cls, columns: Iterable[Column], reading: Reading) -> "Table":
         return cls({column.name: column for column in columns}, reading)
+
+    def rows(self, rows: np.ndarray) -> "Table":
+        return Table.of((column.rows(rows) for column in self.columns.values()), self.reading)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())).codes)

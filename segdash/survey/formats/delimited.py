@@ -15,13 +15,12 @@ import pyarrow.csv
 from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import unguard
-from segdash.survey.codebook import ReadOptions
+from segdash.survey.codebook import SEPARATORS, ReadOptions
 from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout, finish_table
 from segdash.survey.table import Column, Reading, Table
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_SAMPLE_LINES = 24
+_SAMPLE_ROWS = 30
 _BLOCK_BYTES = 16 << 20
 
 csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
@@ -74,8 +73,11 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 def _separator(data: bytes) -> str:
     import clevercsv
 
-    lines = (match[0] for match in islice(_LINE.finditer(data), _SAMPLE_LINES))
-    sample = b"".join(lines)[:400_000].decode(errors="ignore")
+    # The first rows, without their quoted text, whose tabs and line breaks mislead the detector.
+    unquoted = re.sub(rb'"[^"]*(?:"|$)', b"q", data[:1_000_000])
+    sample = b"".join(line[0] for line in islice(_LINE.finditer(unquoted), _SAMPLE_ROWS)).decode(
+        errors="ignore"
+    )
     dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
     return dialect.delimiter if dialect and dialect.delimiter else ","
 

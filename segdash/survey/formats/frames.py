@@ -71,7 +71,7 @@ def typed_column(heading: Heading, cells: pa.Array | pa.ChunkedArray, categories
     declared = heading.but(
         measure="ordinal" if cells.type.ordered else "nominal",
         typed=True,
-        value_labels=dict(zip(column.keys(), column.texts(), strict=True)),
+        value_labels=dict(zip(column.value_keys(), column.texts(), strict=True)),
     )
     return Column(declared, column.values, column.codes)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -84,10 +85,10 @@ def _header_rows(rows: list[Row]) -> tuple[int, str]:
         if len(rows) > position and any("importid" in cell[:16].casefold() for cell in rows[position]):
             return position + 1, "Qualtrics"
     names = rows[0]
-    if len(rows) > 2 and all(_NUMBER_OR_DATE.fullmatch(cell) for cell in names if cell):
-        # Names differ from each other; answers repeat.
-        if len(set(names)) < len(names) and "" not in names[1:]:
-            return 0, ""
+    # Names differ from each other; answers repeat.
+    answers = all(_NUMBER_OR_DATE.fullmatch(cell) for cell in names) and len(set(names)) < len(names)
+    if answers and len(rows) > 2:
+        return 0, ""
     if len(rows) < 2:
         return 1, ""
     second, body = rows[1], rows[2:]
@@ -146,11 +147,14 @@ def _name_columns(layout: Layout, header: list[Row], width: int) -> None:
             layout.unnamed.add(position)
         wanted = " ".join(name.split()) or f"Column {position + 1}"
         if (name := unique_name(wanted, taken)) != wanted:
-            renamed.append(f"column {position + 1} is now “{name}”")
-        layout.headings.append(Heading(name=name, label=label, stem=stem, item=item))
+            renamed.append(str(position + 1))
+        metadata = layout.tool == "Qualtrics" and key(name) in ("status", "name")
+        layout.headings.append(Heading(name=name, label=label, stem=stem, item=item, metadata=metadata))
     if renamed:
-        more = f", and {len(renamed) - 3} more" if len(renamed) > 3 else ""
-        layout.notes.append(f"Some columns share a name: {', '.join(renamed[:3])}{more}.")
+        which = ", ".join(renamed[:8]) + ("…" if len(renamed) > 8 else "")
+        layout.notes.append(
+            f"A name is used twice, so a number such as “(2)” was added to column(s) {which}."
+        )
 
 
 def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Table:
@@ -171,24 +175,17 @@ def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Tab
         if len(rows):
             notes.append(f"Passed over {len(rows):,} {what}.")
     if len(dropped := np.concatenate([empty, repeated])):
-        columns = [_without_rows(column, dropped) for column in columns]
+        rows = np.delete(np.arange(count), dropped)
+        columns = [column.rows(rows) for column in columns]
     options = reading.options.but(skip_rows=layout.skip_rows, header_rows=layout.header_rows)
     return Table.of(columns, reading.but(layout=layout.tool, options=options, notes=tuple(notes)))
 
 
-def _rows_where(columns: list[Column], hits: object, count: int) -> np.ndarray:
+def _rows_where(columns: list[Column], hits: Iterable[np.ndarray], count: int) -> np.ndarray:
     """The rows in which every column has one of its marked values."""
     rows = np.arange(count)
-    for column, marked in zip(columns, hits, strict=True):  # type: ignore[call-overload]
+    for column, marked in zip(columns, hits, strict=True):
         rows = rows[marked[column.codes[rows]]] if marked.any() else rows[:0]
         if not len(rows):
             break
     return rows
-
-
-def _without_rows(column: Column, rows: np.ndarray) -> Column:
-    codes = np.delete(column.codes, rows)
-    used = np.bincount(codes, minlength=len(column.values)) > 0
-    return Column(
-        column.heading, column.values.filter(used), (np.cumsum(used) - 1).astype(codes.dtype)[codes]
-    )

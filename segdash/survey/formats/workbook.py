@@ -1,0 +1,112 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from segdash.errors import InputError
+from segdash.survey import limits
+from segdash.survey.cells import number_text
+from segdash.survey.codebook import ReadOptions
+from segdash.survey.formats.layout import HEAD_ROWS, find_layout, finish_table
+from segdash.survey.table import Column, Heading, Reading, Table
+
+_CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>/]*>')
+_NOT_DATA = re.compile(
+    r"read ?me|notes?|info\w*|cover|contents|code ?book|data ?map|legend\w*|labels|variables", re.I
+)
+
+
+def read_workbook(path: Path, options: ReadOptions) -> Table:
+    try:
+        if zipfile.is_zipfile(path):
+            _check_archive(path)
+        # From a stream, the format is told by content and not by the file's name.
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        if options.sheet is not None and options.sheet not in names:
+            raise InputError(
+                f"The workbook has no sheet “{options.sheet}”. Its sheets are: {', '.join(names)}."
+            )
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        sheet = _data_sheet(book, [options.sheet] if options.sheet else visible or list(names))
+        limits.check_shape(*sheet.end, max_cells=limits.MAX_SHEET_CELLS)
+        rows = sheet.to_python(skip_empty_area=False)
+    except (CalamineError, zipfile.BadZipFile, OSError, EOFError) as error:
+        raise InputError(
+            f"The workbook cannot be opened ({error}). It may be cut short, protected by a password, "
+            "or another kind of file. Save it again from your spreadsheet program."
+        ) from error
+    # A table may begin some columns in.
+    rows = [row[sheet.start[1] :] for row in rows] if sheet.start[1] else rows
+    head = [[_text(cell) for cell in row] for row in rows[: HEAD_ROWS + (options.skip_rows or 0)]]
+    layout = find_layout(head, options)
+    body = rows[layout.first_row :]
+    decimal = options.decimal or "."
+    columns = [
+        _column(heading.but(decimal=decimal), [row[position] for row in body])
+        for position, heading in enumerate(layout.headings)
+    ]
+    doubts = []
+    if len(visible) > 1 and options.sheet is None:
+        doubts.append(
+            f"Are the respondents on the sheet “{sheet.name}”? It is the only one of {len(names)} that was "
+            "read."
+        )
+    chosen = ReadOptions(sheet=sheet.name, decimal=decimal)
+    return finish_table(
+        columns, layout, Reading(format="workbook", options=chosen, sheets=names, doubts=tuple(doubts))
+    )
+
+
+def _check_archive(path: Path) -> None:
+    """The library fills the whole rectangle around a sheet's cells, so that is measured before it loads."""
+    with zipfile.ZipFile(path) as archive:
+        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+                continue
+            height = width = 0
+            with archive.open(member) as sheet:
+                while block := sheet.read(1 << 22):
+                    cells = _CELL_REFERENCE.findall(block)
+                    height = max(height, int(cells[-1][1])) if cells else height
+                    width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+                    limits.check_shape(height, width, limits.MAX_SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _data_sheet(book: CalamineWorkbook, names: list[str]) -> Any:
+    """The first sheet that is more than a cover page or a list of the variables."""
+    sheets = [
+        sheet for name in names if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
+    ]
+    if not sheets:
+        raise InputError(
+            "The sheet is empty. Choose the sheet with the respondents, or export the survey again."
+        )
+    tables = [sheet for sheet in sheets if not _NOT_DATA.fullmatch(sheet.name)] or sheets
+    widest = max(sheet.width for sheet in tables)
+    return next((sheet for sheet in tables if sheet.height > 1 and sheet.width > widest / 2), tables[0])
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    return number_text(cell) if isinstance(cell, float) else str(cell)
+
+
+def _column(heading: Heading, cells: list[object]) -> Column:
+    # By type as well, since True == 1.0.
+    texts: dict[tuple[type, object], str] = {}
+    spelled = [texts.get((type(c), c)) or texts.setdefault((type(c), c), _text(c)) for c in cells]
+    return Column.encode(heading, pa.array(spelled, pa.string()))
