@@ -20,7 +20,7 @@ class Sample:
     """By name, for every variable that can be tabulated. Column 0 of each holds the figures."""
 
 
-# The description does not depend on the basis, so ticking items on the Build page costs no pass over the data.
+# Nothing here depends on the basis, so ticking items on the Build page costs no pass over the data.
 _described: WeakKeyDictionary[Survey, dict[str | None, Sample]] = WeakKeyDictionary()
 
 

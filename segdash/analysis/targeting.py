@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import BaseModel, Field
 
 from segdash.analysis.contrasts import Contrasts
-from segdash.analysis.measures import Measure
+from segdash.analysis.measures import Measure, study_measures
 from segdash.analysis.study import Segment, View
 from segdash.errors import InputError
 from segdash.stats.sums import ratio
@@ -14,6 +16,20 @@ from segdash.stats.sums import ratio
 SIZE = "size"
 """The key of the one measure that is no variable: the segment's share of the sample."""
 SIZE_TITLE = "Segment size"
+DOCUMENT = "targeting"
+MOST_MEASURES = 6
+MOST_WEIGHT = 100
+
+_Weights = Annotated[
+    dict[str, Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT)]], Field(max_length=MOST_MEASURES)
+]
+
+
+class Axes(BaseModel):
+    """The analyst's choice: per axis, the weight of each measure by its key."""
+
+    x: _Weights = {}
+    y: _Weights = {}
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,19 @@ def targeting(view: View, x: Mapping[str, float], y: Mapping[str, float]) -> Tar
     """Each axis maps keys of measures to their weights. A negative weight means that less is better."""
     contrasts = Contrasts(view)
     return Targeting(view.segments, _axis(view, contrasts, x), _axis(view, contrasts, y))
+
+
+def complete_axes(view: View, chosen: Axes | None = None) -> Axes:
+    """The choice without measures that the run lacks, and with a suggestion for an axis that has none."""
+    keys = {SIZE, *(measure.key for measure in view.study.memo(study_measures))}
+    axes = {
+        name: {key: weight for key, weight in weights.items() if key in keys and weight}
+        for name, weights in chosen or Axes()
+    }
+    if not all(axes.values()):
+        suggested = dict(zip("xy", suggest_measures(view), strict=True))
+        axes = {name: weights or {suggested[name]: 1.0} for name, weights in axes.items()}
+    return Axes(**axes)
 
 
 def suggest_measures(view: View) -> tuple[str, str]:

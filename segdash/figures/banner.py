@@ -8,7 +8,8 @@ MARKS = {-2: "▼", -1: "▽", 0: "", 1: "△", 2: "▲"}
 HOW_TO_READ = (
     "△ ▽ above or below everyone else (p under 0.05); ▲ ▼ still so after allowing for all the tests. "
     "A letter names a segment that this one is significantly above. The index is 100 × segment / total. "
-    "* effective base under 100; ** under 30, not tested. The basis is not tested, since it formed the segments."
+    "* effective base under 100; ** under 30, not tested. "
+    "The basis is not tested, since it formed the segments."
 )
 
 

@@ -14,7 +14,7 @@ SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def ranking_chart(
-    ranked: Sequence[Ranked], width: int = 640, large: bool = False, most: int = MOST_RANKED
+    ranked: Sequence[Ranked], width: int = 640, large: bool = False, most: int = MOST_RANKED, title: str = ""
 ) -> Figure:
     """Items of a battery point to a footnote with its stem. A bar's customdata is its variable's name."""
     canvas, shown = BoxCanvas(width, large), ranked[:most]
@@ -23,7 +23,7 @@ def ranking_chart(
     labels = 0.42 * width
     room = width - labels - 13 * canvas.em
     longest = max([0.5, *(r.crosstab.effect for r in shown)])
-    top = 0.0
+    top = paragraph(canvas, title, 0, 0, width, bold=True) if title else 0.0
     for entry in shown:
         table, variable = entry.crosstab, entry.crosstab.variable
         label = f"{variable.item}\u00a0{notes[variable.battery]}" if variable.battery else variable.label
