@@ -86,7 +86,7 @@
     useEffect(() => {
       function step(event) {
         if (event.altKey || event.ctrlKey || event.metaKey) return;
-        if (event.target.closest("input, textarea, select, .explore-details")) return;
+        if (event.target.closest("input, textarea, select, .explore-details, #present-slide")) return;
         /* In a presentation, left and right turn the slides. */
         const sideways = document.querySelector(".present") ? {} : { ArrowLeft: -1, ArrowRight: 1 };
         const by = { ArrowUp: -1, ArrowDown: 1, ...sideways }[event.key];

@@ -1,7 +1,8 @@
 """Means, boxes and marker variables of the basis, for every branch of a solution."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from os.path import commonprefix
 
 import numpy as np
 
@@ -37,6 +38,13 @@ class Column:
     low: float
     high: float
     """The ends of the scale to draw it on."""
+    context: str = ""
+    """What tells it from the same item in another battery."""
+
+    @property
+    def title(self) -> str:
+        """A label that can stand without its stem."""
+        return f"{self.label} ({self.context})" if self.context else self.label
 
 
 @dataclass(frozen=True)
@@ -94,6 +102,7 @@ def profile_branches(solution: Solution, answers: Answers, weights: np.ndarray) 
         )
         for place, at in enumerate(order)
     )
+    columns = _with_context(columns)
     shares = np.array([column.is_share for column in columns])
     return BasisProfiles(
         columns, total, deviation, means, boxes, mark(means, total, deviation, boxes, shares), kept
@@ -134,3 +143,22 @@ def _column(variable: Variable, category: int, boxes: np.ndarray, total: float) 
     reach = reach[np.isfinite(reach)]
     low, high = (float(reach.min()), float(reach.max())) if len(reach) else (0.0, 0.0)
     return Column(variable, variable.item, False, low, high if high > low else low + 1)
+
+
+def _with_context(columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    """Where batteries share an item, as brands do in an image grid, add the words in which they differ."""
+    stems: dict[str, list[list[str]]] = {}
+    for column in columns:
+        stems.setdefault(column.label, []).append((column.variable.battery or column.variable.name).split())
+    shared = {
+        label: (len(commonprefix(words)), len(commonprefix([stem[::-1] for stem in words])))
+        for label, words in stems.items()
+        if len(words) > 1
+    }
+
+    def context(column: Column) -> str:
+        words = (column.variable.battery or column.variable.name).split()
+        before, after = shared[column.label]
+        return " ".join(words[before : len(words) - after]) or column.variable.name
+
+    return tuple(replace(one, context=context(one)) if one.label in shared else one for one in columns)

@@ -45,7 +45,7 @@ def name_branches(branches: tuple[Branch, ...], profiles: BasisProfiles) -> tupl
 
 def _short_labels(columns: tuple[Column, ...]) -> list[str]:
     """Labels cut at a word, unless that makes two of them the same."""
-    whole = [column.label if " " in column.label else _spaced(column.label) for column in columns]
+    whole = [column.title if " " in column.title else _spaced(column.title) for column in columns]
     short = [textwrap.shorten(label, ITEM_LETTERS, placeholder="…") for label in whole]
     return [
         cut if cut != "…" and short.count(cut) == 1 else label

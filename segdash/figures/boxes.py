@@ -16,7 +16,7 @@ from segdash.figures.base import Figure
 from segdash.figures.box_canvas import FOCUS_WASH, BoxCanvas
 
 GAP = 6
-NARROWEST_PANEL_EMS = 10
+NARROWEST_PANEL_EMS = 9.5
 ITEM_PANEL_EMS = 21
 
 

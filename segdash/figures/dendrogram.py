@@ -80,6 +80,7 @@ def dendrogram(
         xaxis={**base.HIDDEN_AXIS, "range": [-0.5, leaves - 0.5]},
         yaxis={**base.HIDDEN_AXIS, "range": [0, 1]},
         shapes=[line] if level else [],
+        meta={"cuts": {str(k): height for k, height in cut_heights(view.study).items()}},
     )
 
 

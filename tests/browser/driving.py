@@ -90,3 +90,30 @@ def figure(page, chart_id):
     return page.eval_on_selector(
         f"#{chart_id} .chart-plot", "plot => ({data: plot.data, layout: plot.layout})"
     )
+
+
+@contextmanager
+def drag_line_to(page, segments):
+    """Yields while the mouse is still down, once the page shows the new cut."""
+    heights = figure(page, "explore-tree")["layout"]["meta"]["cuts"]
+    frame, line = page.locator(".cut-frame").bounding_box(), page.locator(".cut-line").bounding_box()
+    x = line["x"] + line["width"] - 20
+    page.mouse.move(x, line["y"] + line["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(x, frame["y"] + frame["height"] * (1 - heights[str(segments)]), steps=5)
+    page.wait_for_selector(f'.segment-list [data-cut="{segments}"]')
+    yield
+    page.mouse.up()
+
+
+def settle(page):
+    """Wait until no callback has been under way for a moment."""
+    page.evaluate(
+        """() => new Promise((resolve) => {
+            let quiet = 0;
+            const timer = setInterval(() => {
+                quiet = !window.store || window.store.getState().isLoading ? 0 : quiet + 1;
+                if (quiet >= 6) resolve(clearInterval(timer));
+            }, 30);
+        })"""
+    )
