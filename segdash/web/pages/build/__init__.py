@@ -12,7 +12,7 @@ from segdash.web.access import Right, open_project
 from segdash.web.address import STORE, Address
 from segdash.web.components import Markup, card, notice
 from segdash.web.context import holds
-from segdash.web.pages.build import form, runs
+from segdash.web.pages.build import form, runs, selection
 
 
 def layout(address: Address) -> Component:
@@ -39,7 +39,7 @@ def layout(address: Address) -> Component:
         Markup(id="build-sample"),
         hint="The basis, then the background, before any segmenting.",
     )
-    right = [method, runs.listing(address, project), sample]
+    right = [method, selection.panel(address) if editable else None, runs.listing(address, project), sample]
     choices = dcc.Store(id=form.FORM, data=draft.model_dump())
     return html.Div(
         [html.H1("Build", className="visually-hidden"), choices, basis, html.Div(right, className="stack")],
@@ -49,6 +49,7 @@ def layout(address: Address) -> Component:
 
 def register(app: Dash) -> None:
     runs.register(app)
+    selection.register(app)
     app.callback(
         Output("build-count", "children"),
         Output("build-advice", "children"),
