@@ -43,6 +43,8 @@ class Space:
     """float64 (columns,), NaN where nobody answered."""
     units: np.ndarray
     """float64 (columns,): how much of a column makes one step along its axis."""
+    variances: np.ndarray
+    """float64 (axes,): of the fitted respondents."""
     bounds: np.ndarray
     """float64 (2, columns): the least and the greatest answer."""
 
@@ -84,7 +86,9 @@ def fit_space(answers: Answers) -> tuple[Space, Points]:
         units[varying] = np.sqrt(np.bincount(owners[varying], variances[varying])[owners[varying]])
     # Rounding depends on the order of the terms of a sum, so the axes are ordered by their content.
     order = np.argsort(np.abs(signatures / units)[varying], kind="stable")
-    space = Space(varying[order], means, units, bounds)
+    # As coarse as the features, so that the last digits, which do depend on a variable's unit, are gone.
+    scaled = (variances / units**2)[varying[order]].astype(np.float32).astype(float)
+    space = Space(varying[order], means, units, scaled, bounds)
     return space, space._points(answers, first, pattern_of)
 
 

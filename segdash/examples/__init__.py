@@ -27,7 +27,7 @@ EXAMPLES = {
     ),
     "customers": Example(
         "Customer attitudes (simulated)",
-        "Simulated customers with mixed questions, of which only some tell segments apart. For latent classes.",
+        "Simulated customers, where only some questions tell the segments apart. For latent classes.",
         "customers:customer_survey",
     ),
 }

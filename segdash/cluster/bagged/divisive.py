@@ -4,44 +4,47 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segdash.cluster.bagged.bisect import bisect
 from segdash.cluster.bagged.splits import Splits
-from segdash.cluster.draws import streams
-from segdash.cluster.runs import base_runs
-
-STARTS = 12
-NO_GAPS = np.empty(0, np.int64)
 
 
-class _Split(NamedTuple):
+class _Branch(NamedTuple):
+    squares: float
+    """The sum of squares of its centres."""
     gain: float
     leaving: np.ndarray
+    """The centres that its split would take away."""
 
 
-def divide_centres(centres: np.ndarray, held: np.ndarray, leaves: int, seed: int) -> Splits:
-    features = centres.astype(np.float32)
-    leaf_of, parents = np.zeros(len(centres), int), [0]
-    heights = [float(held @ np.square(centres - np.average(centres, 0, held)).sum(1))]
+def divide_centres(centres: np.ndarray, held: np.ndarray, variances: np.ndarray, leaves: int) -> Splits:
+    """A centre weighs as much as it holds. `variances` are those of the respondents on each axis.
 
-    def best_split(leaf: int) -> _Split:
+    The height of a level is the variance of the centres that is left within its branches.
+    """
+    leaf_of, shares = np.zeros(len(centres), int), held / held.sum()
+    # Weighted by itself, so that items which hardly anybody ticks do not count.
+    typical = float(variances @ variances / variances.sum())
+
+    def examine(leaf: int) -> _Branch:
         rows = np.flatnonzero(leaf_of == leaf)
-        runs = base_runs(
-            features, NO_GAPS, rows, held[rows], 0, 2, 0, 0.0005, streams(STARTS, seed, len(parents), leaf)
-        )
-        best = runs.explained.argmax()
-        (first, second), weights = runs.centres[best], runs.held[best]
-        if not weights.all():
-            return _Split(0, rows[:0])
-        gain = weights.prod() / weights.sum() * np.square(first - second).sum()
-        return _Split(gain, rows[(centres[rows] - (first + second) / 2) @ (second - first) > 0])
+        deviations, weights = np.take(centres, rows, axis=0).astype(float), shares[rows]
+        deviations -= weights @ deviations / weights.sum()
+        squares = float(np.einsum("i,ij,ij", weights, deviations, deviations))
+        if len(parents) == leaves or squares <= 1e-12 * typical * weights.sum():
+            return _Branch(squares, -np.inf, rows[:0])
+        gain, leaving = bisect(deviations, weights, typical)
+        return _Branch(squares, gain, rows[leaving])
 
-    splits = [best_split(0)]
+    parents = [0]
+    branches = [examine(0)]
+    heights = [branches[0].squares]
     while len(parents) < leaves:
-        leaf = int(np.argmax([split.gain for split in splits]))
-        if splits[leaf].gain <= 1e-10 * heights[0]:
+        leaf = int(np.argmax([branch.gain for branch in branches]))
+        if not len(branches[leaf].leaving):
             break
-        leaf_of[splits[leaf].leaving] = len(parents)
-        heights.append(max(heights[-1] - splits[leaf].gain, 0))
+        leaf_of[branches[leaf].leaving] = len(parents)
         parents.append(leaf)
-        splits[leaf] = best_split(leaf)
-        splits.append(best_split(len(parents) - 1))
-    return Splits(leaf_of, np.array(parents), np.array(heights) / held.sum())
+        branches[leaf] = examine(leaf)
+        branches.append(examine(len(parents) - 1))
+        heights.append(min(sum(branch.squares for branch in branches), heights[-1]))
+    return Splits(leaf_of, np.array(parents), np.array(heights))

@@ -30,7 +30,7 @@ def fit_bagged(answers: Answers, options: Options, progress: Progress = silent) 
     space, points = fit_space(answers)
 
     def tree(centres: np.ndarray, held: np.ndarray) -> Grow:
-        return partial(divide_centres, centres, held, seed=options.seed)
+        return partial(divide_centres, centres, held, space.variances)
 
     return _fit(answers, space, points, default_effort(points, options), tree, True, options, progress)
 
@@ -93,7 +93,7 @@ def _fit(
     counts = np.array([np.bincount(holders, per_leaf, len(splits)) for holders in ancestors(splits.parents)])
     boxes = None
     if not options.refit:
-        noise = _sampling_variance(points, centres, held, effort) if effort.sampled < 1 else None
+        noise = _sampling_variance(space, centres, held, effort) if effort.sampled < 1 else None
         boxes = space.original(branch_boxes(centres, splits, noise, effort.sampled))
         boxes = np.ascontiguousarray(boxes.swapaxes(2, 3), np.float32)
         boxes[counts == 0] = np.nan
@@ -102,10 +102,8 @@ def _fit(
     return Fitted(levels, model, model.placement(points, ballots), boxes, dendrogram)
 
 
-def _sampling_variance(points: Points, centres: np.ndarray, held: np.ndarray, effort: Effort) -> np.ndarray:
+def _sampling_variance(space: Space, centres: np.ndarray, held: np.ndarray, effort: Effort) -> np.ndarray:
     """(centres, axes): the variance left within the centres, over the respondents that each was fitted to."""
-    features = points.features[:, : centres.shape[1]]
-    total = np.einsum("i,ij,ij->j", points.weights, features, features) / points.weights.sum()
-    within = np.maximum(total - np.average(np.square(centres), 0, held), 0)
+    within = np.maximum(space.variances - np.average(np.square(centres), 0, held), 0)
     respondents = held / held.sum() * effort.replicates * effort.draws
     return within / np.maximum(respondents, 1)[:, None]
