@@ -78,6 +78,7 @@
     start: here,
     navigate(order) {
       visit(order.href, order);
+      window.dispatchEvent(new Event("segdash:navigated"));
     },
     /* The server may have filled in the run. */
     arrived(arrival) {

@@ -29,7 +29,7 @@
     const detail = { ...element.dataset, value, was: element.defaultValue, event: ++events };
     /* What was sent is no longer a draft, so the next HTML may replace it. */
     if (event.type === "change" && "defaultValue" in element) element.defaultValue = element.value;
-    if (element.dataset.edit) window.dash_clientside.set_props("edit", { data: detail });
+    if (element.dataset.edit) segdash.edit(detail);
     else setProps({ action: detail });
   }
 
@@ -59,14 +59,30 @@
   segdash.Markup = function (props) {
     const root = useRef();
     const latest = useLatest(props);
-    useLayoutEffect(() => replaceHtml(root.current, props.html || ""), [props.html]);
+    /* A swap between the press and the release of a click would swallow the click. */
+    const [pressed, setPressed] = useState(false);
+    const shown = useRef();
+    if (!pressed) shown.current = props.html || "";
+    const html = shown.current;
+    const press = (event) => {
+      /* An open list keeps the release to itself. */
+      if (event.button || event.target.closest("select")) return;
+      setPressed(true);
+      const done = new AbortController();
+      const release = () => {
+        done.abort();
+        setTimeout(setPressed, 0, false);
+      };
+      for (const type of ["pointerup", "pointercancel", "blur"]) window.addEventListener(type, release, done);
+    };
+    useLayoutEffect(() => replaceHtml(root.current, html), [html]);
     useLayoutEffect(() => {
       for (const old of root.current.querySelectorAll("[data-branch].is-focus")) old.classList.remove("is-focus");
       if (!Number.isInteger(props.highlight)) return;
       for (const cell of root.current.querySelectorAll(`[data-branch="${props.highlight}"]`)) {
         cell.classList.add("is-focus");
       }
-    }, [props.html, props.highlight]);
+    }, [html, props.highlight]);
     useEffect(() => {
       const element = root.current;
       const listen = (event) => element.swapping || report(event, latest.current.setProps);
@@ -79,6 +95,7 @@
         }
       };
       for (const type of ["focusout", "keyup"]) element.addEventListener(type, flush);
+      element.addEventListener("pointerdown", press);
     }, []);
     return h("div", { ref: root, id: typeof props.id === "string" ? props.id : undefined, className: props.className });
   };

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -151,7 +151,7 @@ def _with_context(columns: tuple[Column, ...]) -> tuple[Column, ...]:
     for column in columns:
         stems.setdefault(column.label, []).append((column.variable.battery or column.variable.name).split())
     shared = {
-        label: (len(commonprefix(words)), len(commonprefix([stem[::-1] for stem in words])))
+        label: (_words_in_common(words), _words_in_common([stem[::-1] for stem in words]))
         for label, words in stems.items()
         if len(words) > 1
     }
@@ -162,3 +162,7 @@ def _with_context(columns: tuple[Column, ...]) -> tuple[Column, ...]:
         return " ".join(words[before : len(words) - after]) or column.variable.name
 
     return tuple(replace(one, context=context(one)) if one.label in shared else one for one in columns)
+
+
+def _words_in_common(stems: list[list[str]]) -> int:
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*stems, strict=False))))

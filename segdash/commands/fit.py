@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from segdash.cluster.options import Base, Criterion, Linkage
+from segdash.commands.inspect import add_read_arguments, read_options
 from segdash.exports.deliverables import KINDS, choose_kind, write
 from segdash.segments.methods import METHODS
 
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="S", help="default: 0")
     parser.add_argument("--save", type=Path, metavar="MODEL", help="also save a model for “segdash score”")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv .sav .xlsx .pptx .html")
+    add_read_arguments(parser)
     method = parser.add_argument_group("settings of the method")
     method.add_argument("--replicates", type=int, metavar="B")
     method.add_argument("--centres", type=int, metavar="K")
@@ -45,13 +47,17 @@ def run(args: argparse.Namespace) -> int:
     from segdash.analysis.study import Study
     from segdash.errors import InputError
     from segdash.segments.fit import fit
+    from segdash.survey.account import findings
     from segdash.survey.read import read_survey
 
     kind = choose_kind(args.out, args.kind)
     paths = [path.resolve() for path in (args.file, args.out, args.save) if path]
     if len(set(paths)) < len(paths):
         raise InputError("The survey, --out and --save must be different files, or one would be overwritten.")
-    survey = read_survey(args.file)
+    survey = read_survey(args.file, **read_options(args))
+    for finding in findings(survey):
+        if finding.question:
+            print(f"Check: {finding.text}", file=sys.stderr)
     settings = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
     solution = fit(survey, args.basis, args.method, args.segments, **settings)
     view = Study(survey, solution).view(
@@ -89,13 +95,17 @@ def _write(view: "View", kind: str, args: argparse.Namespace) -> None:
 
 
 def _summarise(view: "View") -> None:
+    from segdash.survey.account import weight_report
+
     study = view.study
     print(f"{len(view.segments)} segments on {len(study.solution.recipe.basis)} basis variables")
     for segment in view.segments:
         print(f"{segment.number:>3} {segment.share:>6.1%} {segment.respondents:>9,}  {segment.name}")
     if study.unassigned:
         print(f"{study.unassigned:,} not assigned: they answered no basis question")
-    if not study.weighted and (weight := study.survey.proposed_weight()):
+    if weight := study.solution.recipe.weight:
+        print(weight_report(study.survey, weight))
+    elif weight := study.survey.proposed_weight():
         print(
             f"Unweighted. “{weight}” looks like a weight; name it with --weight to use it.", file=sys.stderr
         )

@@ -114,6 +114,15 @@ class Solution:
     def log_likelihood(self, k: int) -> float:
         return self.criterion("log_likelihood", k)
 
+    def probabilities(self, survey: Survey, k: int) -> np.ndarray:
+        """(respondents, k): everyone's chance of each segment, where the method is a probability model."""
+        model: Any = self.fitted.model
+        if "log_likelihood" not in self.fitted.criteria:
+            raise InputError(f"The method “{self.recipe.method}” gives no probabilities.")
+        answers = basis_answers(survey, self.variables, None)
+        chances = model.probabilities(answers, self._row(k))
+        return np.where(placeable(survey, answers)[:, None], chances, np.nan)
+
     def answers(self, survey: Survey) -> Answers:
         """The basis of every row of the file."""
         return basis_answers(survey, self.variables, self.recipe.weight)

@@ -17,6 +17,8 @@ class Workshop(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     revision: int = 0
+    editor: str = ""
+    """The browser tab that made the last change."""
     styles: Styles = Styles()
     cut: tuple[int, ...] = ()
     """The cut that was last edited."""

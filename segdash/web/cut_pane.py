@@ -10,6 +10,7 @@ from segdash.analysis.profiles import preview_split, profile
 from segdash.analysis.validation.report import badge
 from segdash.figures import base
 from segdash.figures.dendrogram import cut_heights, dendrogram, gain_chart
+from segdash.figures.flow import level_flow
 from segdash.segments.segmentation import Segmentation, can_merge, merge, merged_with, split
 from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import Chart, Markup, Widget, fragment
@@ -68,9 +69,7 @@ class CutPane:
         if view.study.solution.fitted.tree:
             figure = dendrogram(view, scene.focus, width, self.large, captions=values)
         else:
-            from segdash.figures.flow import level_flow
-
-            figure = level_flow(view)
+            figure = level_flow(view, self.large)
         proposed = scene.validation.proposed if scene.validation else ()
         cut = {"level": len(view.segments), "even": view.even, "proposed": proposed}
         rows = fragment(

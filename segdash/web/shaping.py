@@ -24,8 +24,12 @@ def register(app: Dash) -> None:
 def apply_edit(edit: dict[str, Any], data: dict[str, Any]) -> None:
     address = Address.parse(data)
     scene = open_scene(address, Right.EDIT)
+
+    def change(latest: Workshop) -> Workshop:
+        return _edited(scene, latest, edit).model_copy(update={"editor": str(edit["editor"])[:40]})
+
     try:
-        workshop = scene.run.documents.update(DOCUMENT, Workshop, lambda latest: _edited(scene, latest, edit))
+        workshop = scene.run.documents.update(DOCUMENT, Workshop, change)
     except InputError as error:
         toast(str(error), "warning")
     else:
@@ -52,7 +56,7 @@ def _edited(scene: Scene, workshop: Workshop, edit: dict[str, Any]) -> Workshop:
         case "move":
             return _moved(scene, workshop, int(edit["branch"]), int(edit["by"]))
         case "undo" | "redo":
-            if int(edit["revision"]) != workshop.revision:
+            if int(edit["revision"]) != workshop.revision and edit["editor"] != workshop.editor:
                 raise InputError(
                     "Someone else has just edited this run. You now see their changes; nothing was undone."
                 )

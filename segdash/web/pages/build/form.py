@@ -8,6 +8,7 @@ from segdash.errors import InputError
 from segdash.projects.project import Project
 from segdash.segments.methods import DEFAULT_LEVELS, METHODS, MOST_SEGMENTS
 from segdash.segments.recipe import Recipe
+from segdash.survey.account import KIND_NAMES
 from segdash.survey.codebook import NUMERIC, Codebook, Variable
 from segdash.survey.survey import Survey
 from segdash.web.components import fragment
@@ -15,7 +16,6 @@ from segdash.web.components import fragment
 FORM = "build-form"
 """The id of the store that assets/build.js keeps equal to the form."""
 DOCUMENT = "draft"
-KINDS = {"binary": "yes/no", "nominal": "category", "ordinal": "scale", "metric": "number", "count": "count"}
 
 
 class Draft(BaseModel):
@@ -91,7 +91,7 @@ def basis_html(survey: Survey, draft: Draft) -> str:
     ordered = sorted(
         groups.items(), key=lambda group: (not any(v.name in chosen for v in group[1]), group[0] is None)
     )
-    return fragment("build_basis.html", groups=ordered, chosen=chosen, kinds=KINDS)
+    return fragment("build_basis.html", groups=ordered, chosen=chosen, kinds=KIND_NAMES)
 
 
 def method_html(survey: Survey, draft: Draft) -> str:
