@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -23,8 +22,6 @@ class Kind:
     extensions: tuple[str, ...]
     writer: str
     """Where the function lives. It is imported on use, because office libraries are slow to load."""
-    holds_rows: bool = False
-    """Whether respondents' own answers are in it."""
 
 
 # An extension alone picks the first kind that has it.
@@ -32,25 +29,31 @@ KINDS = {
     "deck": Kind("PowerPoint deck", (".pptx",), "deck.slides:write_deck"),
     "tables": Kind("Excel tables", (".xlsx",), "workbooks.tables:write_tables"),
     "report": Kind("HTML report", (".html",), "report:write_report"),
-    "data": Kind("Data with segments", (".csv", ".xlsx", ".sav"), "data.files:write_data", holds_rows=True),
-    "ids": Kind("ID and segment", (".csv", ".xlsx", ".sav"), "data.files:write_ids", holds_rows=True),
+    "data": Kind("Data with segments", (".csv", ".xlsx", ".sav"), "data.files:write_data"),
+    "ids": Kind("ID and segment", (".csv", ".xlsx", ".sav"), "data.files:write_ids"),
     "typing": Kind("Typing tool", (".xlsx",), "workbooks.typing_tool:write_typing_tool"),
-    # Some methods keep single respondents' answers as their centres or medoids.
-    "model": Kind("Scoring model", (".npz",), "model:write_model", holds_rows=True),
+    "model": Kind("Scoring model", (".npz",), "model:write_model"),
 }
+ROW_KINDS = ("data", "ids")
+"""Those with a row per respondent, which a scored wave has too."""
 
 
-def choose_kind(path: Path | str, kind: str | None = None, among: Sequence[str] = tuple(KINDS)) -> str:
+def choose_kind(path: Path | str, kind: str | None = None) -> str:
     """The kind that will be written to `path`. Refuses what cannot be, so call it before long work."""
-    if kind is not None and kind not in among:
-        raise InputError(f"There is no deliverable “{kind}”. Choose one of: {', '.join(among)}.")
-    path, offered = Path(path), [kind] if kind else among
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"There is no deliverable “{kind}”. Choose one of: {', '.join(KINDS)}.")
+    path, offered = Path(path), [kind] if kind else list(KINDS)
     fitting = [name for name in offered if path.suffix.lower() in KINDS[name].extensions]
+    # A model is known by its content, so its file may have any name.
+    if kind == "model":
+        fitting = [kind]
     if not fitting:
         extensions = dict.fromkeys(extension for name in offered for extension in KINDS[name].extensions)
         raise InputError(f"“{path.name}” cannot be written. End its name with {' or '.join(extensions)}.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder “{path.parent}”. Create it, or choose another.")
+    if path.is_dir():
+        raise InputError(f"“{path}” is a folder. Name a file.")
     return fitting[0]
 
 

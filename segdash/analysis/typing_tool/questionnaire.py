@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segdash.survey.cells import BLANKS
+from segdash.survey.cells import BLANKS, number_text
 from segdash.survey.codebook import Variable
 from segdash.survey.decode import decode
 from segdash.survey.derive import derive, recode
@@ -23,6 +23,12 @@ class Asked:
     """Empty for a question that is answered with a number."""
     spellings: dict[str, float]
     """The choices, and what stands for them or for no answer in the survey's file, a blank included."""
+
+    def value_of(self, answer: str | float | None) -> float:
+        """Of a choice, a number, or None for a blank."""
+        if answer is None or isinstance(answer, str):
+            return self.spellings.get(answer or "", np.nan)
+        return np.nan if self.choices else self.spellings.get(number_text(answer), answer)
 
 
 def ask(survey: Survey, name: str) -> Asked:

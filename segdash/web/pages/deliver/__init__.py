@@ -1,0 +1,46 @@
+"""Deliver: the client's files, the typing tool, the next wave, and the project as one file."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, dcc, html
+from dash.development.base_component import Component
+
+from segdash.web.access import ROWS
+from segdash.web.address import STORE, Address
+from segdash.web.components import Markup, fragment
+from segdash.web.context import cut_bar, open_scene
+from segdash.web.pages.deliver import downloads, files, handover, typing_tool, waves
+
+TABS = {
+    "files": ("Files for the client", files.panel),
+    "typing": ("Typing tool", typing_tool.panel),
+    "wave": ("Score a new wave", waves.panel),
+    "project": ("Move or reproduce", handover.panel),
+}
+
+
+def layout(address: Address) -> Component:
+    open_scene(address, ROWS)
+    parts = [
+        Markup(id="deliver-head", className="card"),
+        html.Div(id="deliver-body"),
+        dcc.Store(downloads.START),
+    ]
+    return html.Div(parts, className="page deliver")
+
+
+def register(app: Dash) -> None:
+    app.callback(Output("deliver-head", "html"), Output("deliver-body", "children"), Input(STORE, "data"))(
+        draw
+    )
+    for part in (downloads, files, typing_tool, waves, handover):
+        part.register(app)
+
+
+def draw(data: dict[str, Any]) -> tuple[str, Any]:
+    address = Address.parse(data)
+    scene = open_scene(address, ROWS)
+    tab = address.query["tab"] if address.query.get("tab") in TABS else "files"
+    titles = {name: title for name, (title, _) in TABS.items()}
+    head = fragment("deliver_head.html", scene=scene, cut_bar=cut_bar(scene.view), tabs=titles, tab=tab)
+    return head, TABS[tab][1](scene)
