@@ -1,0 +1,1 @@
+"""The four tree-based methods of Chrzan's comparison."""
