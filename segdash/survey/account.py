@@ -8,6 +8,7 @@ import numpy as np
 
 from segdash.survey.cells import BLANKS, as_number
 from segdash.survey.codebook import NUMERIC, SEPARATORS, Variable
+from segdash.survey.propose.tally import MAX_ANSWERS
 from segdash.survey.survey import Survey
 
 KIND_NAMES = {
@@ -50,7 +51,7 @@ class WeightReport:
         )
         unusable = {"zero": self.zero, "negative": self.negative, "missing": self.missing}
         if counts := [f"{count:,} {what}" for what, count in unusable.items() if count]:
-            text += f" Weights that cannot be used: {', '.join(counts)}. Those respondents count in no weighted figure."
+            text += f" Left out of every weighted figure: {', '.join(counts)} weight(s)."
         return text
 
 
@@ -112,21 +113,21 @@ def has_questions(survey: Survey) -> bool:
     )
 
 
-def shown_code(survey: Survey, variable: Variable, code: str) -> str:
-    """A code as the file spells or labels it."""
+def spelled(survey: Survey, variable: Variable, code: str) -> str:
+    """A code as the file spells it."""
     column = survey.table.columns[variable.column]
-    if label := column.heading.value_labels.get(code):
-        return label if column.heading.typed else f"{code} ({label})"
-    if as_number(code) is not None or len(column.values) > 300:
+    if as_number(code) is not None:
         return code
-    return next(
-        (
-            text.strip()
-            for other, text in zip(column.value_keys(), column.texts(), strict=True)
-            if other == code
-        ),
-        code,
-    )
+    words = np.flatnonzero(np.isnan(column.numbers))[:MAX_ANSWERS]
+    spellings = dict(zip(column.value_keys(words), column.texts(words), strict=True))
+    return spellings.get(code, code).strip()
+
+
+def shown_code(survey: Survey, variable: Variable, code: str) -> str:
+    """A code with its label, if it has one."""
+    heading = survey.table.columns[variable.column].heading
+    label = None if heading.typed else heading.value_labels.get(code)
+    return f"{code} ({label})" if label else spelled(survey, variable, code)
 
 
 def _named(variables: list[Variable]) -> str:
@@ -153,20 +154,32 @@ def _guesses(used: list[Variable]) -> list[Finding]:
 
 
 def _blank_batteries(survey: Survey) -> list[Finding]:
-    found = []
+    """Batteries that the very same respondents left blank make one question."""
+    groups: dict[tuple[bytes, int, str], list[Variable]] = {}
     for stem, members in survey.batteries.items():
         items = [variable for variable in members if variable.kind == "binary" and not variable.derived]
         if all(variable.role == "ignore" for variable in items):
             continue
-        unasked = items[0].none_ticked == "missing"
         # Where the file spells out its noes, a row of them is an answer. REDCap's zeros are the exception.
-        spelled = not any(variable.tick or variable.separator or "___" in variable.name for variable in items)
-        if (spelled and not unasked) or not (count := int(survey.none_ticked(stem).sum())):
-            continue
-        meaning = "as not asked, and are left out of its base" if unasked else "as saying no to every item"
-        text = f"{count:,} of {len(survey):,} respondents ticked nothing in {_named(items)}. They count {meaning}."
+        spelled_out = not any(v.tick or v.separator or "___" in v.name for v in items)
+        if (not spelled_out or items[0].none_ticked == "missing") and (
+            blank := survey.none_ticked(stem)
+        ).any():
+            groups.setdefault(
+                (np.packbits(blank).tobytes(), int(blank.sum()), items[0].none_ticked), []
+            ).extend(items)
+    found = []
+    for (_, count, meaning), items in groups.items():
+        counted = (
+            "as not asked, and are left out of the base"
+            if meaning == "missing"
+            else "as saying no throughout"
+        )
+        text = f"{count:,} of {len(survey):,} respondents ticked nothing in {_named(items)}. They count {counted}."
         found.append(Finding("blank battery", text, _names(items), question=True))
-    return found
+    return sorted(
+        found, key=lambda finding: all(survey.variable(n).role != "basis" for n in finding.variables)
+    )
 
 
 def _missing_codes(survey: Survey, used: list[Variable]) -> list[Finding]:

@@ -39,7 +39,7 @@ def original(survey: Survey, coded: bool) -> Original:
             cells[name], value_labels[name], missing[name] = _coded(column, variable)
         else:
             cells[name] = column.spread(column.numbers, np.nan) if numeric else _as_read(column)
-            value = as_number if numeric else spelled.get
+            value: Any = as_number if numeric else spelled.get
             value_labels[name] = {
                 value(code): label for code, label in named.items() if value(code) is not None
             }
@@ -79,7 +79,7 @@ def _coded(column: Column, variable: Variable) -> tuple[np.ndarray, dict[Any, st
     first = 0 if variable.kind == "binary" else 1
     code_of = {code: float(index + first) for index, codes in enumerate(variable.codes) for code in codes}
     labels = {float(index + first): answer for index, answer in enumerate(variable.answers)}
-    declared = []
+    declared: list[float] = []
     for code, text, blank in zip(column.value_keys(), column.texts(), column.blank, strict=True):
         if code not in code_of and not blank:  # "Don't know" keeps its words, under a missing code
             declared.append(-1.0 - len(declared))

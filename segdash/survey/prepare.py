@@ -78,7 +78,7 @@ def merge(survey: Survey, names: Sequence[str], into: Mapping[str, str]) -> Code
 
 
 def band(survey: Survey, names: Sequence[str], edges: Sequence[float]) -> Codebook:
-    """`edges` are where each band after the first begins: 30, 50 gives under 30, 30–49, 50 or more."""
+    """`edges` are where the bands begin: 30, 50 gives under 30, 30–49, and 50 or more."""
     edges = sorted(set(edges))
     if not edges or not np.isfinite(edges).all():
         raise InputError("Give the numbers at which new bands begin, such as 30; 45; 60.")
@@ -97,7 +97,7 @@ def band(survey: Survey, names: Sequence[str], edges: Sequence[float]) -> Codebo
 
 
 def centre(survey: Survey, names: Sequence[str]) -> Codebook:
-    """Each rating minus the respondent's own mean over them, which removes the habit of rating high or low."""
+    """Each rating minus the respondent's own mean, which removes the habit of rating high or low."""
     sources = _sources(survey, names, _SCALES, "Centring", least=3)
     drafts: list[Draft] = [
         (

@@ -30,14 +30,18 @@ def read_survey(path: str | os.PathLike[str], **options: Any) -> Survey:
 
     The options are `sheet`, `encoding`, `separator`, `decimal`, `skip_rows` and `header_rows`.
     """
+    chosen = read_options(**options)
+    return propose_survey(_read_table(Path(path), chosen), chosen)
+
+
+def read_options(**options: Any) -> ReadOptions:
     try:
-        chosen = ReadOptions(**options)
+        return ReadOptions(**options)
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(
             f"The read option “{problem['loc'][0]}” cannot be used: {problem['msg']}."
         ) from error
-    return propose_survey(_read_table(Path(path), chosen), chosen)
 
 
 def _read_table(path: Path, options: ReadOptions) -> Table:

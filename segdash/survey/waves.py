@@ -222,5 +222,5 @@ def _changed(variable: Variable, how: str, count: int, blocking: bool = True) ->
 
 
 def _new_answers(variable: Variable, texts: list[str], count: int) -> Mismatch:
-    message = f"“{variable.name}” has the new answer {_listed(texts)}, counted as missing for {count:,} respondent(s)."
+    message = f"“{variable.name}” has the new answer {_listed(texts)} ({count:,}×), which counts as missing."
     return Mismatch(variable.name, "new answer", message, count)

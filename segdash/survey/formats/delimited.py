@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -109,7 +110,7 @@ def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[
 
 
 def _parse(body: pa.Buffer, separator: str, layout: Layout) -> pa.Table:
-    """Every cell as text. Block by block, so that a file past the limits is refused before it fills memory."""
+    """Every cell as text, block by block: a file past the limits is refused before it fills memory."""
     names = [str(position) for position in range(len(layout.headings))]
     text = pa.dictionary(pa.int32(), pa.string())
     batches, rows = [], 0
@@ -173,7 +174,7 @@ def _unguarded(values: pa.Array) -> pa.Array:
     return pa.array([unguard(text) for text in values.to_pylist()], pa.string())
 
 
-def _decimal_mark(columns: list[Column], separator: str) -> tuple[str, list[str]]:
+def _decimal_mark(columns: list[Column], separator: str) -> tuple[Literal[".", ","], list[str]]:
     """The mark that the file's numbers use. "1,234" alone does not tell."""
     sample = pa.concat_arrays([column.values[:200] for column in columns])
     unclear = pc.match_substring_regex(sample, r"^-?[1-9]\d{0,2}[.,]\d{3}$")
@@ -182,7 +183,7 @@ def _decimal_mark(columns: list[Column], separator: str) -> tuple[str, list[str]
     points = pc.match_substring_regex(clear, r"^-?[\d,]*\.\d+$|^[1-9]\d{0,2}(,\d{3}){2,}$").true_count
     if commas != points:
         return "," if commas > points else ".", []
-    mark = "," if separator == ";" else "."
+    mark: Literal[".", ","] = "," if separator == ";" else "."
     if not unclear.true_count:
         return mark, []
     example = sample.filter(unclear)[0].as_py()

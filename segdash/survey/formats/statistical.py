@@ -19,7 +19,7 @@ _CHUNK_CELLS = 30_000_000
 
 
 def read_statistical(path: Path, options: ReadOptions, program: str) -> Table:
-    read = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
     settings: dict[str, Any] = {"user_missing": True, "encoding": options.encoding, "output_format": "dict"}
     try:
         _, about = read(str(path), metadataonly=True, **settings)

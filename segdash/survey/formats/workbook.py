@@ -36,7 +36,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
             )
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = _data_sheet(book, [options.sheet] if options.sheet else visible or list(names))
-        limits.check_shape(*sheet.end, max_cells=limits.MAX_SHEET_CELLS)
+        limits.check_shape(sheet.end[0], sheet.end[1] + 1, limits.MAX_SHEET_CELLS)
         rows = sheet.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, OSError, EOFError) as error:
         raise InputError(

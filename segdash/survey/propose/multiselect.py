@@ -91,7 +91,7 @@ def _options(texts: list[str], counts: list[int], separator: str) -> list[str]:
         or sum(map(mentions.__getitem__, options)) < 0.6 * mentions.total()
     ):
         return []
-    # In "Yes, often" or "Austin, Texas" a part keeps its place. An option comes first in one cell, later in another.
+    # An option comes first in one cell and later in another. In "Yes, often" each part keeps its place.
     moving = (
         {parts[0] for parts, _ in cells if parts}
         & {p for parts, _ in cells for p in parts[1:]}

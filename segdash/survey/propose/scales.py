@@ -77,8 +77,8 @@ _DAYS = _table({
     365: "year, years, yearly, annually, jahr, jahre, jahren, jährlich, an, ans, année, año, años",
 })  # fmt: skip
 _SPELLED = _table({
-    1: "one, once, einmal, une fois, una vez", 2: "two, twice, zweimal", 3: "three, few, several, mehrmals, plusieurs",
-    4: "four", 5: "five", 6: "six", 10: "ten",
+    1: "one, once, einmal, une fois, una vez", 2: "two, twice, zweimal",
+    3: "three, few, several, mehrmals, plusieurs", 4: "four", 5: "five", 6: "six", 10: "ten",
 })  # fmt: skip
 _UNIT, _NUMBER_WORD = _any_of(_DAYS), _any_of(_SPELLED)
 _RATE = re.compile(
@@ -109,7 +109,8 @@ def scale_places(answers: Sequence[str]) -> tuple[list[float], bool] | None:
 def direction(answers: Sequence[str]) -> int:
     """For answers already in order: 1 if they rise, -1 if they fall, and 0 if they are no scale."""
     texts = [plain(answer) for answer in answers]
-    for found in (_points(texts) or [], *(read(texts) for read in _READERS)):
+    readings: list[Sequence[float | None]] = [_points(texts) or [], *(read(texts) for read in _READERS)]
+    for found in readings:
         steps = [b - a for a, b in pairwise(place for place in found if place is not None)]
         rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
         if max(rises, falls) >= max(0.6 * (len(texts) - 1), 1) and min(rises, falls) <= len(steps) // 6:
