@@ -149,7 +149,7 @@ def _with_context(columns: tuple[Column, ...]) -> tuple[Column, ...]:
     """Where batteries share an item, as brands do in an image grid, add the words in which they differ."""
     stems: dict[str, list[list[str]]] = {}
     for column in columns:
-        stems.setdefault(column.label, []).append((column.variable.battery or column.variable.name).split())
+        stems.setdefault(column.label, []).append(_stem_words(column))
     shared = {
         label: (_words_in_common(words), _words_in_common([stem[::-1] for stem in words]))
         for label, words in stems.items()
@@ -157,12 +157,16 @@ def _with_context(columns: tuple[Column, ...]) -> tuple[Column, ...]:
     }
 
     def context(column: Column) -> str:
-        words = (column.variable.battery or column.variable.name).split()
+        words = _stem_words(column)
         before, after = shared[column.label]
-        return " ".join(words[before : len(words) - after]) or column.variable.name
+        return " ".join(words[before : len(words) - after]).strip() or column.variable.name
 
     return tuple(replace(one, context=context(one)) if one.label in shared else one for one in columns)
 
 
 def _words_in_common(stems: list[list[str]]) -> int:
     return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*stems, strict=False))))
+
+
+def _stem_words(column: Column) -> list[str]:
+    return [word.strip(":?.-") for word in (column.variable.battery or column.variable.name).split()]

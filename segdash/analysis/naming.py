@@ -1,6 +1,7 @@
 """A first name for each segment, made from its marker variables."""
 
 import textwrap
+from dataclasses import replace
 
 import numpy as np
 
@@ -45,12 +46,19 @@ def name_branches(branches: tuple[Branch, ...], profiles: BasisProfiles) -> tupl
 
 def _short_labels(columns: tuple[Column, ...]) -> list[str]:
     """Labels cut at a word, unless that makes two of them the same."""
-    whole = [column.title if " " in column.title else _spaced(column.title) for column in columns]
-    short = [textwrap.shorten(label, ITEM_LETTERS, placeholder="…") for label in whole]
-    return [
-        cut if cut != "…" and short.count(cut) == 1 else label
-        for cut, label in zip(short, whole, strict=True)
+    short = [
+        replace(column, label=_shortened(column.label), context=_shortened(column.context)).title
+        for column in columns
     ]
+    return [
+        cut if short.count(cut) == 1 else column.title for cut, column in zip(short, columns, strict=True)
+    ]
+
+
+def _shortened(label: str) -> str:
+    words = label if " " in label else _spaced(label)
+    cut = textwrap.shorten(words, ITEM_LETTERS, placeholder="…")
+    return words[: ITEM_LETTERS - 1] + "…" if cut == "…" else cut
 
 
 def _spaced(name: str) -> str:

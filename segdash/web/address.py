@@ -74,3 +74,8 @@ def navigate(target: Address | str, reload: bool = False, replace: bool = False)
     """
     href = target if isinstance(target, str) else target.href
     set_props("navigation", {"data": {"href": href, "reload": reload, "replace": replace}})
+
+
+def refresh() -> None:
+    """From inside a callback, redraw whatever address the browser is at by now."""
+    navigate("", replace=True)

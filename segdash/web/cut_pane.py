@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dash import Dash, Input, Output, State, html
+from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
 from segdash.analysis.profiles import preview_split, profile
@@ -12,9 +12,11 @@ from segdash.figures import base
 from segdash.figures.dendrogram import cut_heights, dendrogram, gain_chart
 from segdash.figures.flow import level_flow
 from segdash.segments.segmentation import Segmentation, can_merge, merge, merged_with, split
-from segdash.web.address import STORE, Address, navigate
+from segdash.web.address import STORE, Address, navigate, refresh
 from segdash.web.components import Chart, Markup, Widget, fragment
 from segdash.web.context import Scene, open_scene
+
+POLL_MILLISECONDS = 1500
 
 
 class CutLine(Widget):
@@ -45,8 +47,10 @@ class CutPane:
             html.Span("Gain from each further split", className="hint gains-label"),
             CutSlider(id=f"{self.page}-slider", levels=[k for k in study.solution.levels if k > 1]),
         ]
+        waiting = dcc.Interval(f"{self.page}-judged", POLL_MILLISECONDS, disabled=not _being_judged(scene))
         return html.Div(
             [
+                waiting,
                 html.Div(chart, className="tree" if has_tree else "tree flow"),
                 html.Div(gains, className="cut-levels"),
             ],
@@ -80,6 +84,27 @@ class CutPane:
     def register(self, app: Dash) -> None:
         tree = Input(f"{self.page}-tree", "clickData")
         app.callback(tree, State(STORE, "data"), prevent_initial_call=True)(choose_branch)
+        app.callback(
+            Output(f"{self.page}-judged", "disabled"),
+            Input(f"{self.page}-judged", "n_intervals"),
+            State(STORE, "data"),
+            prevent_initial_call=True,
+        )(await_validation)
+
+
+def await_validation(_ticks: int, data: dict[str, Any]) -> Any:
+    """Draw the stability badges and the proposed numbers as soon as they are known."""
+    if _being_judged(open_scene(Address.parse(data))):
+        return no_update
+    refresh()
+    return True
+
+
+def _being_judged(scene: Scene) -> bool:
+    if scene.validation and (scene.validation.complete or scene.validation.proposed):
+        return False
+    job = scene.run.project.latest_job("validate", run_id=scene.run.id)
+    return job is None or job.active
 
 
 def choose_branch(click: dict[str, Any], data: dict[str, Any]) -> None:

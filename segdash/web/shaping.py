@@ -9,7 +9,7 @@ from segdash.errors import InputError
 from segdash.segments.segmentation import merge, split
 from segdash.segments.workshop import DOCUMENT, Workshop
 from segdash.web.access import Right
-from segdash.web.address import STORE, Address, navigate
+from segdash.web.address import STORE, Address, navigate, refresh
 from segdash.web.components import toast
 from segdash.web.context import Scene, open_scene
 
@@ -39,8 +39,11 @@ def apply_edit(edit: dict[str, Any], data: dict[str, Any]) -> None:
             focus = min(changed) if changed and edit["edit"] in ("split", "merge") else scene.focus
             navigate(address.changed(cut=view.address, focus=focus))
             return
-    # The cut goes into the URL, so that the edit of a colleague cannot move it.
-    navigate(address if address.cut else address.changed(cut=scene.view.address), replace=True)
+    if address.cut:
+        refresh()
+    else:
+        # The cut goes into the URL, so that the edit of a colleague cannot move it.
+        navigate(address.changed(cut=scene.view.address), replace=True)
 
 
 def _edited(scene: Scene, workshop: Workshop, edit: dict[str, Any]) -> Workshop:
