@@ -3,50 +3,8 @@
 import numpy as np
 
 from segdash.cluster.compiled import kernel
-from segdash.cluster.draws import below, uniform
 from segdash.cluster.lanes import LANES, load, lowest_bit, store, unequal
 from segdash.cluster.nearest import distance_terms, nearest_in_block
-
-CANDIDATES = 256
-
-
-@kernel
-def first_centres(
-    features: np.ndarray, axes: int, rows: np.ndarray, weights: np.ndarray, count: int, stream: np.ndarray
-) -> np.ndarray:
-    """float64 (count or fewer, axes): k-means++ among a few rows, spread evenly over all of them."""
-    size = min(len(rows), max(CANDIDATES, 2 * count))
-    pool, chance, total = np.empty((axes, size), np.float32), np.empty(size), 0.0
-    for candidate in range(size):
-        start, end = candidate * len(rows) // size, (candidate + 1) * len(rows) // size
-        pick = start + below(stream, end - start)
-        chance[candidate] = weights[pick]
-        total += weights[pick]
-        for axis in range(axes):
-            pool[axis, candidate] = features[rows[pick], axis]
-
-    centres = np.empty((count, axes))
-    closest, distance = np.empty(size, np.float32), np.empty(size, np.float32)
-    cumulated = np.empty(size)
-    for centre in range(count):
-        total = 0.0
-        for candidate in range(size):
-            total += chance[candidate] * (closest[candidate] if centre else 1)
-            cumulated[candidate], distance[candidate] = total, 0
-        if total <= 0:
-            return centres[:centre]
-        target, chosen = uniform(stream) * total, 0
-        for candidate in range(size - 1):
-            chosen += cumulated[candidate] <= target
-        for axis in range(axes):
-            value = centres[centre, axis] = pool[axis, chosen]
-            for candidate in range(size):
-                distance[candidate] += (pool[axis, candidate] - value) ** 2
-        for candidate in range(size):
-            closest[candidate] = (
-                min(closest[candidate], distance[candidate]) if centre else distance[candidate]
-            )
-    return centres
 
 
 @kernel
@@ -87,13 +45,14 @@ def lloyd(
                 changed &= changed - 1
                 if start + lane >= len(rows):
                     break
-                row, weight = rows[start + lane], weights[start + lane]
-                source, target = int(before[lane]), int(labels[start + lane])
+                # Unsigned, so that no code is made for counting from the end.
+                row, weight = np.uint64(rows[start + lane]), weights[start + lane]
+                source, target = np.uint32(max(before[lane], 0)), np.uint32(labels[start + lane])
                 moved += weight
                 held[target] += weight
                 for feature in range(width):
                     sums[target, feature] += weight * features[row, feature]
-                if source >= 0:
+                if made:
                     held[source] -= weight
                     for feature in range(width):
                         sums[source, feature] -= weight * features[row, feature]

@@ -1,9 +1,8 @@
 """A vector of float32 that kernels hold in registers, one respondent a lane.
 
 The compiler's own vectoriser keeps no table of sums in registers across a loop. These few operations are
-plain LLVM vector instructions, which it translates for any processor. No lane affects another, so results do
-not depend on their number. `array, index` names the first of LANES neighbours in a C-contiguous float32
-array, and is not checked.
+plain LLVM vector instructions, which it translates for any processor. `array, index` names the first of
+LANES neighbours in a C-contiguous float32 array, and is not checked.
 """
 
 from typing import Any
@@ -84,6 +83,11 @@ def multiply_add(typing: Any, first: Any, second: Any, total: Any) -> Any:
         return builder.call(function, args)
 
     return _lanes(_lanes, _lanes, _lanes), build
+
+
+@intrinsic
+def divide(typing: Any, dividend: Any, divisor: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, args: builder.fdiv(*args)
 
 
 @intrinsic

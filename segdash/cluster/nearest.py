@@ -19,7 +19,12 @@ TILE = 4
 @kernel
 def to_blocks(features: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """float32 (blocks, features, LANES) of some rows. The last row fills up the last block."""
-    blocks = np.empty(((len(rows) + LANES - 1) // LANES, features.shape[1], LANES), np.float32)
+    count = (len(rows) + LANES - 1) // LANES
+    size = count * features.shape[1] * LANES
+    # A load that straddles two cache lines costs double, and numba aligns to half a line only.
+    memory = np.empty(size + 16, np.float32)
+    start = np.int64(-np.int64(memory.ctypes.data) % 64 // 4)
+    blocks = memory[start : start + size].reshape((count, features.shape[1], LANES))
     for block in range(len(blocks)):
         for lane in range(LANES):
             row = np.uint64(rows[min(block * LANES + lane, len(rows) - 1)])

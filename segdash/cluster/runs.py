@@ -6,9 +6,10 @@ import numpy as np
 
 from segdash.cluster.compiled import kernel
 from segdash.cluster.draws import below
-from segdash.cluster.kmeans import first_centres, lloyd
+from segdash.cluster.kmeans import lloyd
 from segdash.cluster.lvq import compete
 from segdash.cluster.nearest import to_blocks
+from segdash.cluster.seeding import first_centres
 
 MOST_PASSES = 300
 

@@ -3,14 +3,17 @@
 import numpy as np
 
 from segdash.cluster.bagged.splits import Splits
+from segdash.cluster.bagged.ward import ward_merges
 from segdash.cluster.options import Linkage
 
 
 def merge_centres(centres: np.ndarray, linkage: Linkage) -> np.ndarray:
-    """SciPy's table of merges. Its Ward is R's `ward.D2`."""
+    """A table of merges in SciPy's form. Ward's heights are those of R's `ward.D2`."""
+    if linkage == "ward" or len(centres) < 2:
+        return ward_merges(centres)
     from scipy.cluster import hierarchy
 
-    return hierarchy.linkage(centres, linkage) if len(centres) > 1 else np.empty((0, 4))
+    return hierarchy.linkage(centres, linkage)
 
 
 def top_splits(merges: np.ndarray, leaves: int) -> Splits:

@@ -8,9 +8,13 @@ from segdash.cluster.options import Options
 from segdash.cluster.space import Points
 from segdash.errors import InputError
 
-REPLICATES, FEWEST_REPLICATES, REFIT_REPLICATES, PUBLISHED_REPLICATES = 1000, 200, 250, 50
+PUBLISHED_REPLICATES = 50
 LARGEST_SAMPLE = 20_000
-FULL_EFFORT_CELLS = 2_000_000
+# Replicates by cells: the distinct patterns that a sample can hold × their features. Small surveys get most,
+# since they cost least and their trees hang on the closest calls.
+CELLS = (50_000, 100_000, 1_000_000, 5_000_000)
+REPLICATES = (2000, 1000, 1000, 200)
+REFIT_REPLICATES = (250, 200, 80, 40)
 MOST_CENTRES, MOST_MERGED_CENTRES = 500_000, 10_000
 
 
@@ -27,9 +31,8 @@ def default_effort(points: Points, options: Options) -> Effort:
     respondents = int(np.count_nonzero(points.pattern_of >= 0))
     draws = min(respondents, max(LARGEST_SAMPLE, 100 * options.centres))
     cells = min(draws, len(points)) * points.features.shape[1]
-    replicates = max(min(REPLICATES, REPLICATES * FULL_EFFORT_CELLS // cells), FEWEST_REPLICATES)
-    if options.refit:
-        replicates = replicates * REFIT_REPLICATES // REPLICATES
+    rule = REFIT_REPLICATES if options.refit else REPLICATES
+    replicates = round(np.interp(np.log(cells), np.log(CELLS), rule) / 10) * 10
     return Effort(
         _checked(options.replicates or replicates, options, MOST_CENTRES), draws, draws / respondents
     )

@@ -72,8 +72,9 @@ def _fit(
         table[used] = splits.leaf_of
         return table
 
-    # Leaves that win no respondent are given up. Where that leaves too few, a deeper tree makes up for them.
-    wanted = leaves = min(max(options.levels), len(points))
+    # Leaves that win no respondent are given up. A few spare ones, or else a deeper tree, make up for them.
+    wanted = min(max(options.levels), len(points))
+    leaves = wanted + wanted // 6
     while True:
         grown = grow(leaves)
         ballots = cast_ballots(
@@ -94,9 +95,7 @@ def _fit(
     boxes = None
     if not options.refit:
         noise = _sampling_variance(space, centres, held, effort) if effort.sampled < 1 else None
-        boxes = space.original(branch_boxes(centres, splits, noise, effort.sampled))
-        boxes = np.ascontiguousarray(boxes.swapaxes(2, 3), np.float32)
-        boxes[counts == 0] = np.nan
+        boxes = branch_boxes(space, centres, splits, noise, effort.sampled)
     levels = tuple(range(1, len(splits) + 1))
     dendrogram = Tree(splits.parents + 1, splits.heights, counts.astype(int))
     return Fitted(levels, model, model.placement(points, ballots), boxes, dendrogram)

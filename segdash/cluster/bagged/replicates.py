@@ -11,9 +11,9 @@ from segdash.cluster.runs import Runs, base_runs, joined
 from segdash.cluster.space import Points
 from segdash.cluster.threads import map_threads, thread_count
 
-SETTLED = 0.002
+SETTLED = 0.004
 """k-means ends when no more than this share of a sample changes centre in a pass."""
-PRESENTATIONS_PER_CENTRE = 500
+PRESENTATIONS_PER_CENTRE, PRESENTATIONS_PER_DRAW = 500, 3
 BATCH_CELLS = 5_000_000
 
 
@@ -29,7 +29,9 @@ def run_replicates(
     usable = points.pattern_of >= 0
     members, weights = points.pattern_of[usable], weights[usable].astype(float)
     count = min(options.centres, len(points))
-    presentations = PRESENTATIONS_PER_CENTRE * count if options.base == "lvq" else 0
+    presentations = 0
+    if options.base == "lvq":
+        presentations = max(PRESENTATIONS_PER_CENTRE * count, PRESENTATIONS_PER_DRAW * draws)
 
     def run(batch: np.ndarray) -> Runs:
         return base_runs(

@@ -10,7 +10,7 @@ from segdash.cluster.bagged.splits import ancestors
 from segdash.cluster.compiled import kernel
 from segdash.cluster.fitted import Placement
 from segdash.cluster.lanes import LANES
-from segdash.cluster.nearest import distance_terms, nearest_centres, to_blocks
+from segdash.cluster.nearest import TILE, distance_terms, nearest_centres, to_blocks
 from segdash.cluster.space import Points, Space
 from segdash.cluster.threads import map_threads, thread_count
 
@@ -62,20 +62,23 @@ def cast_ballots(
     report: Callable[[float], None] | None = None,
 ) -> Ballots:
     ballots = Ballots(np.empty((leaves, len(points)), np.int32), np.zeros(len(points), np.int64))
-    terms = np.stack([distance_terms(replicate, points.gaps) for replicate in centres.astype(float)])
+    replicates, count, axes = centres.shape
+    padded = np.full((replicates, count + -count % TILE, axes), np.nan)
+    padded[:, :count] = centres
+    terms = distance_terms(padded.reshape(-1, axes), points.gaps).reshape(*padded.shape[:2], -1)
     leaf_of = np.array(leaf_of, np.int64)
     size = (
         min(BATCH_CELLS // points.features.shape[1], len(points) // thread_count()) // LANES * LANES + LANES
     )
 
-    def count(start: int) -> None:
+    def count_batch(start: int) -> None:
         end = min(start + size, len(points))
         blocks = to_blocks(points.features, np.arange(start, end))
         votes = np.zeros((end - start, leaves), np.int32)
         _count_votes(blocks, terms, leaf_of, votes, ballots.nearest[start:end])
         ballots.votes[:, start:end] = votes.T
 
-    map_threads(count, range(0, len(points), size), report)
+    map_threads(count_batch, range(0, len(points), size), report)
     return ballots
 
 
@@ -99,16 +102,33 @@ def follow(ballots: Ballots, parents: np.ndarray, by_vote: bool) -> tuple[np.nda
     From the root down, a pattern follows the branch with more votes. On a tie, and always in the published
     form, it follows the branch of the nearest centre; where that lies in neither, it stays.
     """
-    holders, below = ancestors(parents), ballots.votes.copy()
-    for leaf in range(len(parents) - 1, 0, -1):
-        below[parents[leaf]] += below[leaf]
-    labels, support = np.ones(below.shape, np.uint8), below
-    for leaf, parent in enumerate(parents.tolist()[1:], 1):
-        leaving, staying = below[leaf], support[leaf - 1] - below[leaf]
-        goes = np.take(holders[leaf] == leaf, ballots.nearest)
-        if by_vote:
-            goes = (leaving > staying) | (goes & (leaving == staying))
-        splitting = labels[leaf - 1] == parent + 1
-        labels[leaf] = labels[leaf - 1] + (splitting & goes) * np.uint8(leaf - parent)
-        support[leaf] = np.where(splitting, np.where(goes, leaving, staying), support[leaf - 1])
+    labels, support = np.empty(ballots.votes.shape, np.uint8), ballots.votes.copy()
+    _descend(ballots.nearest, np.array(parents, np.int64), ancestors(parents), by_vote, labels, support)
     return labels, support
+
+
+@kernel
+def _descend(
+    nearest: np.ndarray,
+    parents: np.ndarray,
+    holders: np.ndarray,
+    by_vote: bool,
+    labels: np.ndarray,
+    votes: np.ndarray,
+) -> None:
+    """Line i of `votes` comes in for leaf i, is summed over its branch, and goes out for level i + 1."""
+    for leaf in range(len(parents) - 1, 0, -1):
+        parent = parents[leaf]
+        for row in range(len(nearest)):
+            votes[parent, row] += votes[leaf, row]
+    for row in range(len(nearest)):
+        own, backing = 0, votes[0, row]
+        labels[0, row] = 1
+        for leaf in range(1, len(parents)):
+            if parents[leaf] == own:
+                lead = 2 * votes[leaf, row] - backing if by_vote else 0
+                if lead > 0 or (lead == 0 and holders[leaf, nearest[row]] == leaf):
+                    own, backing = leaf, votes[leaf, row]
+                else:
+                    backing -= votes[leaf, row]
+            labels[leaf, row], votes[leaf, row] = own + 1, backing
