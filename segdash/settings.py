@@ -13,6 +13,10 @@ from segdash.errors import InputError
 
 MEGABYTE = 1024**2
 
+_PACKAGE = Path(__file__).parent
+# The wheel holds the assets inside the package; a checkout has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SEGDASH_", env_ignore_empty=True, frozen=True)

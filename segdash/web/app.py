@@ -2,22 +2,17 @@
 
 import threading
 from importlib import import_module
-from pathlib import Path
 
 from dash import Dash
 
 from segdash.jobs import processes
 from segdash.projects.store import Store
-from segdash.settings import Settings
+from segdash.settings import ASSETS, Settings
 from segdash.web import job_panel, protection, shell, upload
 from segdash.web.signin import gate
 from segdash.web.signin.accounts import Accounts
 from segdash.web.site import Site
 from segdash.web.workers import Workers
-
-_PACKAGE = Path(__file__).parent.parent
-# The wheel holds the assets inside the package; a checkout has them beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
 
 def create_app(settings: Settings | None = None) -> Dash:

@@ -66,7 +66,7 @@ def register(app: Dash) -> None:
     @app.server.put("/upload")
     @app.server.put("/upload/<project_id>")
     def upload(project_id: str = "") -> dict[str, str]:
-        token, name = secrets.token_hex(16), safe_name(request.args.get("name", ""))
+        token, name = secrets.token_hex(16), safe_name(request.args.get("name", "").rpartition("/")[2])
         request.max_content_length = site().settings.upload_mb * MEGABYTE
         with atomic(_incoming(project_id) / token) as draft:
             draft.mkdir()

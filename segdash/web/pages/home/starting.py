@@ -11,6 +11,7 @@ from segdash.examples import EXAMPLES
 from segdash.projects import archive
 from segdash.projects.job import Job
 from segdash.projects.project import Project
+from segdash.survey.account import has_questions
 from segdash.web import access
 from segdash.web.address import Address, navigate
 from segdash.web.components import Markup, card, fragment
@@ -51,7 +52,7 @@ def register(app: Dash) -> None:
         project = access.open_project(job["project"], access.EDIT)
         if not project.ready:
             return listing.table()
-        navigate(Address("data" if _has_questions(project) else "build", project.id))
+        navigate(Address("data" if has_questions(project.survey()) else "build", project.id))
         return no_update
 
     @app.callback(
@@ -71,10 +72,6 @@ def _name_for(path: Path) -> str:
     return path.stem.replace("_", " ").strip() or "Survey"
 
 
-def _has_questions(project: Project) -> bool:
-    return not project.survey().proposed_basis()
-
-
 def _resumed(address: Address) -> Component | None:
     """The reading that a project's link in the list leads back to."""
     if "reading" not in address.query:
@@ -86,4 +83,7 @@ def _resumed(address: Address) -> Component | None:
 
 
 def _reading(project: Project, job: Job) -> Component:
-    return card(f"Reading {project.record.upload}", job_panel(job, "read"), className="stack")
+    by_hand = dcc.Link(
+        "Choose how the file is read", href=Address("data", project.id).href, className="home-by-hand"
+    )
+    return card(f"Reading {project.record.upload}", job_panel(job, "read"), by_hand, className="stack")

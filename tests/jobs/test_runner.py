@@ -1,0 +1,24 @@
+"""Job processes as Windows and macOS start them: from scratch, without a fork server."""
+
+import pytest
+
+from segdash.jobs import processes
+from segdash.jobs.runner import run_job
+from segdash.projects.store import Store
+from segdash.settings import Settings
+from tests.jobs.servers import ended
+from tests.projects.samples import new_run, small_project
+
+
+@pytest.mark.parametrize(
+    ("settings", "error"), [({}, None), ({"job_minutes": 0.0001}, "time limit of 0.0001 minutes")]
+)
+def test_a_spawned_job_runs_within_its_time(tmp_path, monkeypatch, settings, error):
+    monkeypatch.setattr(processes, "_FORKS", False)
+    project = small_project(Store(tmp_path))
+    run = new_run(project, replicates=10_000 if error else 4)
+    job = project.create_job("fit", run_id=run.id)
+    processes.start(run_job, Settings(data_dir=tmp_path, **settings), project.id, job.id)
+    job = ended(project, job)
+    assert (job.status, run.done) == (("failed", False) if error else ("done", True))
+    assert error is None or error in job.error
