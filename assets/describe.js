@@ -15,6 +15,20 @@
   });
 
   document.addEventListener("click", ({ target }) => {
-    if (target.closest?.("#describe-tabs button, #describe-controls button:not([data-key=index])")) toTop();
+    if (target.closest?.("#describe-tabs button, #describe-controls button:not([data-key=plain])")) toTop();
+    const question = target.closest?.("#describe-html tbody[data-action]");
+    if (question || target.closest?.("#describe-dock [data-action=close]")) markCharted(question);
   });
+
+  /* The chart opens below the table and shortens it, which must not push the clicked question out of view. */
+  const reveal = () => document.querySelector(".is-charted")?.scrollIntoView({ block: "nearest" });
+  const resizing = new ResizeObserver(reveal);
+  function markCharted(question) {
+    document.querySelector(".is-charted")?.classList.remove("is-charted");
+    resizing.disconnect();
+    if (!question) return;
+    question.classList.add("is-charted");
+    question.style.scrollMarginTop = `${question.closest("table").tHead.offsetHeight}px`;
+    resizing.observe(document.getElementById("describe-body"));
+  }
 })();

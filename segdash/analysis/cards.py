@@ -71,11 +71,11 @@ def cards(view: View) -> list[Card]:
 
 
 def _traits(profiles: BasisProfiles, row: int, sign: int) -> list[Trait]:
-    """Markers first, then by distance from the total."""
+    """By distance from the total, where a marker counts for more."""
     effects = sign * profiles.effects()[row]
     markers = sign * profiles.markers[row] == Marker.HIGH
-    shown = (markers | (effects >= FAINT_EFFECT)) & profiles.kept[row]
-    order = [at for at in np.lexsort((-effects, ~markers)) if shown[at]][:MOST_TRAITS]
+    shown = (effects >= FAINT_EFFECT) & profiles.kept[row]
+    order = [at for at in np.argsort(-effects * (1 + markers), kind="stable") if shown[at]][:MOST_TRAITS]
     return [
         Trait(
             profiles.columns[at], float(profiles.means[row, at]), float(profiles.total[at]), bool(markers[at])

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from segdash.analysis.crosstabs import ALPHA, circular_variables
+from segdash.analysis.crosstabs import circular_variables
 from segdash.analysis.measures import Measure, study_measures
+from segdash.analysis.omnibus import ALPHA
 from segdash.analysis.study import View
 from segdash.analysis.tallies import tally_view
 from segdash.stats import differences

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segdash.analysis.omnibus import ALPHA, compare_all
 from segdash.analysis.study import Study, View
 from segdash.analysis.tallies import ORDERED, Tally, tally, tally_view
 from segdash.errors import InputError
-from segdash.stats import contingency, ranks
 from segdash.stats.holm import holm
 from segdash.stats.sums import ratio
 from segdash.survey.codebook import NUMERIC, Variable
+from segdash.survey.propose.words import NONE_OF_THESE, plain
 from segdash.survey.survey import Survey
 
-ALPHA = 0.05
 MOST_LABELS = 255
 
 
@@ -87,20 +87,21 @@ def background_crosstabs(view: View) -> list[Crosstab]:
 
 def circular_variables(study: Study) -> frozenset[str]:
     """The basis, and whatever shares a source with it: a test on these would only find the fit again."""
-    basis = study.solution.recipe.basis
+    survey, basis = study.survey, study.solution.recipe.basis
+    lineage = {*basis}.union(*map(survey.sources, basis))
+    batteries = {survey.variable(name).battery for name in lineage} - {None}
 
-    def lineage(name: str) -> set[str]:
-        derived = study.survey.variable(name).derived
-        return {name}.union(*map(lineage, derived.sources if derived else ()))
+    def related(variable: Variable) -> bool:
+        # "None of these" follows from the other options of its question.
+        negation = variable.battery in batteries and NONE_OF_THESE.fullmatch(plain(variable.item))
+        return bool(negation or lineage & {variable.name, *survey.sources(variable.name)})
 
-    sources = set().union(*map(lineage, basis))
-    return frozenset([*basis, *(v.name for v in study.background if lineage(v.name) & sources)])
+    return frozenset([*basis, *(variable.name for variable in study.background if related(variable))])
 
 
 def compare_segments(sums: Tally, circular: frozenset[str] = frozenset()) -> list[Crosstab]:
     tested = np.array([variable.name not in circular for variable in sums.variables])
-    effects, p_values, tests = _test_variables(sums, tested)
-    p_values[~tested] = np.nan
+    effects, p_values, tests = compare_all(sums, tested)
     adjusted = holm(p_values)
     bases = np.repeat(sums.values.weight, np.diff(sums.starts), axis=0)
     shares = ratio(sums.answers.weight, bases)
@@ -123,34 +124,3 @@ def compare_segments(sums: Tally, circular: frozenset[str] = frozenset()) -> lis
         )
         for at, variable in enumerate(sums.variables)
     ]
-
-
-def _test_variables(sums: Tally, tested: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each variable's effect size, p-value and name of test. Tables of one shape are tested together."""
-    effects, p_values = np.full((2, len(tested)), np.nan)
-    tests = np.full(len(tested), "Rao-Scott chi-square" if sums.weighted else "Chi-square", object)
-    ordered = np.array([variable.kind in ORDERED for variable in sums.variables])
-
-    rank_sums = sums.ranks[ordered, 1:]
-    effects[ordered] = ranks.correlation_ratio(rank_sums)
-    if sums.sample is None:
-        p_values[ordered], tests[ordered] = ranks.kruskal_wallis(rank_sums), "Kruskal-Wallis"
-    else:
-        p_values[ordered] = ranks.design_rank_test(rank_sums, sums.sample)
-        tests[ordered] = "Design-based Kruskal-Wallis"
-
-    heights = np.where(ordered, 0, np.diff(sums.starts))
-    sparse: dict[int, np.ndarray] = {}
-    for height in np.unique(heights[heights > 1]):
-        chosen = np.flatnonzero(heights == height)
-        tables = sums.answers[sums.starts[chosen, None] + np.arange(height), 1:]
-        effects[chosen] = contingency.cramers_v(tables.weight)
-        if sums.sample is None:
-            p_values[chosen] = contingency.chi_square(tables.count)
-            thin = contingency.is_sparse(tables.count) & tested[chosen]
-            sparse.update(zip(chosen[thin], tables.count[thin], strict=True))
-        else:
-            p_values[chosen] = contingency.rao_scott(tables, sums.sample)
-    for at, (p_value, exact) in zip(sparse, contingency.sparse_p_values([*sparse.values()]), strict=True):
-        p_values[at], tests[at] = p_value, "Fisher's exact" if exact else "Fisher's exact by Monte Carlo"
-    return effects, p_values, tests

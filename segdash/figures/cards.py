@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from segdash.analysis.cards import Card, Fact, Trait
 from segdash.analysis.validation.report import badge
-from segdash.figures.base import level
 from segdash.figures.markup import render
+from segdash.figures.tables import row_texts
 
 MOST_SENTENCES = 3
 TRAITS_IN_SENTENCE = 2
@@ -23,13 +23,13 @@ def sentences(card: Card) -> list[str]:
     if card.small:
         said.append("They are too few to test against the other respondents.")
     elif card.tested and not card.findings:
-        said.append("No background question sets them apart by more than chance could.")
+        said.append("No background question sets them apart beyond chance.")
     return said
 
 
 def finding_sentence(fact: Fact) -> str:
     measure, variable = fact.measure, fact.measure.variable
-    figures = f"{level(fact.value, measure.is_share)} against {level(fact.total, measure.is_share)} overall"
+    figures = "{} against {} overall".format(*row_texts([fact.value, fact.total], measure.is_share))
     often = "more often" if fact.direction > 0 else "less often"
     if variable.kind == "binary" and variable.battery:
         return f"They {often} choose “{variable.item}” for “{variable.battery}” ({figures})."
@@ -56,7 +56,13 @@ def fact_label(fact: Fact) -> str:
 def cards_html(cards: Sequence[Card], large: bool = False) -> str:
     """A grid of cards; with `large`, in type for a projector. The styles are in assets/tables.css."""
     return render(
-        "cards.html", cards=cards, large=large, sentences=sentences, fact_label=fact_label, badge=badge
+        "cards.html",
+        cards=cards,
+        large=large,
+        sentences=sentences,
+        fact_label=fact_label,
+        badge=badge,
+        row_texts=row_texts,
     )
 
 
@@ -70,4 +76,4 @@ def _basis_sentence(card: Card) -> str:
 
 
 def _named(traits: list[Trait]) -> str:
-    return " and ".join(f"“{trait.column.label}”" for trait in traits[:TRAITS_IN_SENTENCE])
+    return " and ".join(f"“{trait.column.title}”" for trait in traits[:TRAITS_IN_SENTENCE])

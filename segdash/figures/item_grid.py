@@ -18,6 +18,8 @@ GAP = 4
 ABOVE, BELOW = base.ACCENT, "#d9730d"
 # The distance from the total at which a heat map's colour is full: 40 points, or 0.8 standard deviations.
 FULL_EFFECT = 0.8
+# A new battery this far below the segments' names gets them again, since they have scrolled away.
+HEAD_AGAIN_EMS = 34
 PLAIN_BAR = "#ccd3db"
 
 
@@ -81,9 +83,10 @@ def _grid(view: View, width: int, large: bool, paint: _Painter, narrowest_ems: f
     top = 0.0
     for first in range(0, len(view.segments), across):
         band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
-        top = _head(canvas, band, top, panel - GAP)
-        canvas.text(margin - 2 * GAP, top - canvas.line_height / 2 - GAP, "Total", "left", base.MUTED)
+        top = headed = _head(canvas, band, top, panel - GAP)
         for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+            if top - headed > HEAD_AGAIN_EMS * canvas.em:
+                top = headed = _head(canvas, band, top + canvas.em, panel - GAP)
             if stem:
                 top += paragraph(canvas, stem, 0, top + GAP, width, bold=True, colour=base.MUTED) + GAP
             for at in run:
@@ -113,18 +116,24 @@ def _texts(profiles: BasisProfiles, cell: _Cell, total: str) -> tuple[str, str]:
 def _head(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, width: float) -> float:
     """Names stand on a strip in their segments' colours, with number and size."""
     letters = base.letters_in(width - GAP, canvas.large)
-    names = [base.wrap(segment.name, letters - 1) for segment, _ in band]
+    names = [base.wrap(segment.name, letters) for segment, _ in band]
     line_counts = np.array([name.count("<br>") + 1 for name in names])
     strip = top + line_counts.max() * canvas.line_height + GAP
-    height = canvas.line_height + GAP
+    one_line = letters >= 22
+    height = (1 if one_line else 2) * canvas.line_height + GAP
     for (segment, left), name, lines in zip(band, names, line_counts, strict=True):
         centre = left + width / 2
         canvas.text(centre, strip - GAP - lines * canvas.line_height / 2, f"<b>{name}</b>", "center")
-        size = f"<b>{segment.number}</b> · {base.percent(segment.share)}"
-        base_size = f"n = {segment.respondents:,}"
-        size += f" · {base_size}" if letters >= 12 + len(base_size) else ""
-        canvas.area(left, strip, width, height, segment.colour, hover=base_size)
-        canvas.text(centre, strip + height / 2, size, "center", base.ink_on(segment.colour))
+        size = f"<b>{segment.number}</b> · {base.percent(segment.share)}{' · ' if one_line else '<br>'}"
+        canvas.area(left, strip, width, height, segment.colour)
+        canvas.text(
+            centre,
+            strip + height / 2,
+            f"{size}n = {segment.respondents:,}",
+            "center",
+            base.ink_on(segment.colour),
+        )
+    canvas.text(band[0][1] - 2 * GAP, strip + height / 2, "Total", "left", base.MUTED)
     return float(strip + height + 2)
 
 

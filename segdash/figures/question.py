@@ -11,6 +11,7 @@ from segdash.figures import base
 from segdash.figures.base import Figure
 from segdash.figures.box_canvas import BoxCanvas
 from segdash.figures.item_grid import ABOVE, BELOW, paragraph
+from segdash.figures.tables import row_texts
 
 # Paul Tol's light set, so that an answer's colour is not taken for a segment's.
 ANSWER_COLOURS = (
@@ -138,19 +139,20 @@ def _boxes(
     low, high = np.nanmin(table.quantiles), np.nanmax(table.quantiles)
     start, length = left + canvas.em, room - 9.5 * canvas.em
     places = (start + (table.quantiles - low) / (high - low or 1) * length).tolist()
+    medians = row_texts(table.medians.tolist(), False)
     for lane in lanes:
         if not table.respondents[lane.column]:
             continue
         fifth, first, median, third, last = places[lane.column]
         y, half = lane.middle, 0.34 * lane.height
-        figures = [base.number(value) for value in table.quantiles[lane.column]]
+        figures = row_texts(table.quantiles[lane.column].tolist(), False)
         hover = "5%: {}<br>25%: {}<br>Median: {}<br>75%: {}<br>95%: {}".format(*figures)
         canvas.area(
             first - 1, y - half, third - first + 2, 2 * half, base.tint(lane.colour, 0.6), hover=hover
         )
         canvas.line("whiskers", [fifth, first, None, third, last], [y, y, None, y, y])
         canvas.line("medians", [median, median], [y - half, y + half])
-        canvas.text(left + room, y, f"median <b>{figures[2]}</b>", "left")
+        canvas.text(left + room, y, f"median <b>{medians[lane.column]}</b>", "left")
     canvas.line("totals", [places[0][2]] * 2, [lanes[0].top, bottom])
     canvas.line("whiskers", [start, start + length], [bottom, bottom])
     for tick in _ticks(low, high):

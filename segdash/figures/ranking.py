@@ -21,7 +21,7 @@ def ranking_chart(
     stems = list(dict.fromkeys(r.crosstab.variable.battery for r in shown if r.crosstab.variable.battery))
     notes = {stem: str(at).translate(SUPERSCRIPT) for at, stem in enumerate(stems, start=1)}
     labels = 0.42 * width
-    room = width - labels - 13 * canvas.em
+    room = width - labels - 12.5 * canvas.em
     longest = max([0.5, *(r.crosstab.effect for r in shown)])
     top = paragraph(canvas, title, 0, 0, width, bold=True) if title else 0.0
     for entry in shown:
@@ -47,6 +47,6 @@ def ranking_chart(
 def _remark(entry: Ranked) -> str:
     if entry.crosstab.test:
         return "" if entry.crosstab.significant else " not significant"
-    if len(entry.marks) > 3:
+    if len(entry.marks) > 1:
         return f" marks {len(entry.marks)} segments"
-    return f" marks {', '.join(map(str, entry.marks))}" if entry.marks else ""
+    return f" marks segment {entry.marks[0]}" if entry.marks else ""

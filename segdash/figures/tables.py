@@ -6,11 +6,15 @@ from itertools import groupby, zip_longest
 from math import isnan
 from typing import TypeVar
 
+from markupsafe import Markup
+
 from segdash.analysis.crosstabs import Crosstab, background_crosstabs
 from segdash.analysis.sample import describe_sample
 from segdash.analysis.study import View
 from segdash.analysis.tallies import tally_view
+from segdash.figures.base import number, percent
 from segdash.figures.markup import render
+from segdash.survey.account import KIND_NAMES
 from segdash.survey.survey import Survey
 
 Item = TypeVar("Item")
@@ -18,13 +22,16 @@ Item = TypeVar("Item")
 # A long table is cut into sheets, and the browser lays out only those in view.
 SHEET_LINES = 70
 MOST_SAMPLE_ANSWERS = 12
-KINDS = {
-    "binary": "yes/no",
-    "nominal": "categories",
-    "ordinal": "ordered categories",
-    "metric": "number",
-    "count": "count",
-}
+
+
+def row_texts(values: Sequence[float], is_share: bool) -> list[str]:
+    """Figures that are read side by side, so with the same decimals. Whole numbers get none."""
+    if is_share:
+        return [percent(value) for value in values]
+    known = [abs(value) for value in values if not isnan(value)]
+    whole = all(value == round(value) for value in known)
+    decimals = 0 if whole else len(number(max(known)).partition(".")[2])
+    return ["–" if isnan(value) else f"{value:z,.{decimals}f}" for value in values]
 
 
 def p_text(p_value: float) -> str:
@@ -82,12 +89,21 @@ def sheets(items: Sequence[Item], height: Callable[[Item], int]) -> list[tuple[i
 def crosstab_table(view: View) -> str:
     """Medians or column percentages of the background variables, with their tests."""
     everyone = tally_view(view).everyone
+    openings = ['<td class="total">', *(f'<td data-branch="{branch}">' for branch in view.branches)]
+
+    def cells(figures: list[str]) -> Markup:
+        return Markup(
+            "".join(f"{opening}{figure}</td>" for opening, figure in zip(openings, figures, strict=True))
+        )
+
     return render(
         "crosstabs.html",
         segments=view.segments,
+        cells=cells,
         sheets=sheets(lines(background_crosstabs(view)), lambda line: line.height),
         respondents=everyone.count.tolist(),
         effective=everyone.effective.tolist() if view.study.weighted else None,
+        row_texts=row_texts,
         p_text=p_text,
         effect_text=effect_text,
     )
@@ -110,7 +126,8 @@ def sample_table(survey: Survey, basis: Sequence[str], weight: str | None = None
         "sample.html",
         sample=sample,
         parts=[(title, len(part), sheets(lines(part), lambda _: 2)) for title, part in parts.items() if part],
-        kinds=KINDS,
+        row_texts=row_texts,
+        kinds=KIND_NAMES,
         answers=_commonest_answers,
     )
 

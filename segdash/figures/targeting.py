@@ -38,7 +38,7 @@ def targeting_chart(chart: Targeting, width: int = 900, height: int = 520, large
     names = [base.wrap(f"{segment.number}. {segment.name}", NAME_LETTERS) for segment in segments]
     sizes = np.array([_size(f"{s.number}. {s.name}", em) for s in segments]).reshape(-1, 2)
     offsets = _place_names(pixels, radii, sizes, plot, em)
-    look = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": base.FAINT, "borderpad": 1}
+    look = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": base.FAINT, "borderpad": 1, "bgcolor": "#ffffffcc"}
     labels = [
         {"x": x, "y": y, "ax": dx, "ay": -dy, "standoff": radius, "text": name, **look}
         for (x, y), (dx, dy), radius, name in zip(

@@ -46,11 +46,21 @@ def design_mean_variance(sums: Sums, pooled_variance: np.ndarray, sample: np.nda
     return np.where(reliable, own, ratio(pooled_variance, sums.effective))
 
 
-def design_rank_test(ranks: Sums, sample: int) -> np.ndarray:
-    """Lumley and Scott's Kruskal-Wallis test for weighted samples: a Wald test of equal mean ranks."""
-    precision = ratio(np.ones(1), design_mean_variance(ranks, ranks.total().variance, sample))
+def _wald(ranks: Sums, precision: np.ndarray) -> np.ndarray:
+    """How far the mean ranks lie from their common value, given the inverse of each one's variance."""
     common = ratio(np.nansum(precision * ranks.mean, axis=-1), np.nansum(precision, axis=-1))
     wald = np.nansum(precision * (ranks.mean - common[..., None]) ** 2, axis=-1)
+    return np.where(np.isnan(common), np.nan, wald)
+
+
+def design_rank_test(ranks: Sums, sample: int) -> np.ndarray:
+    """Lumley and Scott's Kruskal-Wallis test for weighted samples: a Wald test of equal mean ranks."""
+    wald = _wald(ranks, ratio(np.ones(1), design_mean_variance(ranks, ranks.total().variance, sample)))
     groups = (ranks.count > 0).sum(axis=-1)
-    p_values = fdtrc(groups - 1, ranks.count.sum(axis=-1) - groups, ratio(wald, groups - 1))
-    return np.where(np.isnan(common), np.nan, p_values)
+    return fdtrc(groups - 1, ranks.count.sum(axis=-1) - groups, ratio(wald, groups - 1))
+
+
+def effective_kruskal_wallis(ranks: Sums) -> np.ndarray:
+    """The test on effective bases. It pools the variance, so a small segment cannot mislead it."""
+    wald = _wald(ranks, ratio(ranks.effective, ranks.total().variance))
+    return chdtrc((ranks.count > 0).sum(axis=-1) - 1, wald)

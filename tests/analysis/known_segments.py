@@ -9,7 +9,7 @@ from segdash.segments.solution import Solution
 from segdash.survey.survey import Survey
 
 
-def known_study(frame, labels, weight=None, nested=True, **describe):
+def known_study(frame, labels, /, weight=None, nested=True, **describe):
     """Level k keeps segments 2 to k of `labels` and joins the rest to segment 1. The basis is `odd`."""
     labels = np.asarray(labels)
     if weight:
@@ -27,5 +27,5 @@ def study_of(survey, labels, weight=None, nested=True, basis=("odd",)):
     return Study(survey, Solution(recipe, tuple(map(survey.variable, recipe.fit_order)), fitted))
 
 
-def known_view(frame, labels, weight=None, **describe):
+def known_view(frame, labels, /, weight=None, **describe):
     return known_study(frame, labels, weight, **describe).view(int(np.max(labels)))

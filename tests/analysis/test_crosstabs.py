@@ -60,7 +60,7 @@ def test_the_weighted_rank_test_of_two_segments_agrees_with_r():
 
 def test_the_weighted_references_on_a_real_survey(shared):
     survey = read_survey(shared / "surveys/studies/hdv2003.csv")
-    religion = survey.values("relig").astype(int) + 1
+    religion = pd.factorize(survey.text("relig"))[0] + 1
     assert crosstab(survey, religion, "cinema", "poids").p_value == pytest.approx(8.464639948e-05, rel=1e-6)
     assert crosstab(survey, religion, "freres.soeurs", "poids").p_value == pytest.approx(
         0.005879495403, rel=1e-6
@@ -153,10 +153,11 @@ def test_sparse_tables_get_exact_tests():
 @pytest.mark.parametrize("weight", [None, "weight"])
 def test_constant_unanswered_and_one_sided_variables_get_no_p_value(weight):
     frame, labels = reference_frame()
+    labels[:20] = 0
     awkward = {
         "same": pd.Categorical(["a"] * 600, ["a", "b"]),
         "level": 2.5,
-        "blank": np.nan,
+        "blank": frame.spend.where(labels == 0),
         "routed": frame.spend.where(labels == 2),
         "routed_region": frame.region.where(labels == 2),
     }
@@ -181,3 +182,27 @@ def test_an_empty_segment_changes_no_test(name, weight):
 def test_bad_labels_are_refused(labels):
     with pytest.raises(InputError, match=r"(?i)label"):
         crosstab(reference_survey()[0], labels, "spend")
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_weighted_tests_keep_their_level_with_a_tiny_segment(ordered):
+    random = np.random.default_rng(0)
+    labels = np.repeat([1, 2, 3], [300, 150, 8])
+    codes = random.choice(4, (400, len(labels)), p=[0.5, 0.48, 0.01, 0.01])
+    frame = pd.DataFrame(
+        {f"q{at}": pd.Categorical.from_codes(row, list("abcd"), ordered) for at, row in enumerate(codes)}
+    )
+    view = known_view(frame.assign(weight=random.lognormal(0, 0.5, len(labels))), labels, "weight")
+    p_values = np.array([table.p_value for table in background_crosstabs(view)])
+    assert len(p_values) == 400
+    assert np.mean(p_values < 0.01) <= 0.02
+
+
+def test_none_of_these_is_not_tested_where_its_question_is_the_basis():
+    frame, labels = reference_frame()
+    frame = pd.DataFrame({"Car": frame.owner, "Other": frame.absent, "None": ~frame.owner & ~frame.absent})
+    survey = Survey.from_frame(
+        frame, batteries={"Owned": list(frame)}, roles=dict.fromkeys(frame, "background")
+    )
+    tables = background_crosstabs(study_of(survey, labels, basis=["Car"]).view(4))
+    assert {table.variable.name: table.circular for table in tables} == {"Other": False, "None": True}

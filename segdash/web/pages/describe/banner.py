@@ -13,10 +13,10 @@ from segdash.figures.question import question_chart
 from segdash.web.address import STORE, Address
 from segdash.web.components import Chart, Markup, fragment
 from segdash.web.context import Scene, open_view
-from segdash.web.pages.describe.panel import Panel, body_width
+from segdash.web.pages.describe.panel import Panel, body_width, is_wide
 
 PAGE_QUESTIONS = 400
-SWITCHES = {"sort": "Sort by effect", "significant": "Only significant", "index": "Show index"}
+SWITCHES = {"sort": "Sort by effect", "significant": "Only significant", "plain": "Hide index"}
 TABS_WITH_CHART = ("banner", "ranking")
 
 
@@ -35,7 +35,7 @@ def banner_panel(scene: Scene) -> Panel:
         start=start,
         step=PAGE_QUESTIONS,
     )
-    return Panel(HOW_TO_READ, controls, banner_table(shown, "index" in query, clickable=True))
+    return Panel(HOW_TO_READ, controls, banner_table(shown, "plain" not in query, clickable=True))
 
 
 def dock() -> Component:
@@ -87,5 +87,5 @@ def draw_question(charted: dict[str, Any] | None, data: dict[str, Any]) -> tuple
     if table is None:
         return closed
     mosaic = bool(charted.get("mosaic"))
-    figure = question_chart(table, view.segments, body_width(address), mosaic)
+    figure = question_chart(table, view.segments, body_width(address), mosaic, is_wide(address))
     return False, fragment("describe_question.html", table=table, mosaic=mosaic), figure, table.variable.label

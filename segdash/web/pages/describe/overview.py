@@ -7,7 +7,7 @@ from segdash.figures import cards as card_figures
 from segdash.figures.item_grid import heat_map, profile_plot
 from segdash.figures.ranking import ranking_chart
 from segdash.web.context import Scene
-from segdash.web.pages.describe.panel import Panel, body_width
+from segdash.web.pages.describe.panel import Panel, body_width, is_wide
 
 MARKERS = "▲ ▼ Marker variable: far from the total in most bootstrap samples. △ ▽ Far from it, but uncertain."
 
@@ -17,13 +17,13 @@ def cards_panel(scene: Scene) -> Panel:
 
 
 def profile_panel(scene: Scene) -> Panel:
-    figure = profile_plot(scene.view, body_width(scene.address))
+    figure = profile_plot(scene.view, body_width(scene.address), is_wide(scene.address))
     hint = "A bar is the segment’s share or mean, and the tick the total’s; marker variables are in colour."
     return Panel(f"{hint} {MARKERS} {_coverage(scene)}", charts=(("Segment profiles", figure),))
 
 
 def heat_panel(scene: Scene) -> Panel:
-    figure = heat_map(scene.view, body_width(scene.address))
+    figure = heat_map(scene.view, body_width(scene.address), is_wide(scene.address))
     hint = "Blue is above the total and orange below; the deeper the colour, the further off."
     return Panel(f"{hint} {MARKERS} {_coverage(scene)}", charts=(("Heat map", figure),))
 
@@ -33,11 +33,13 @@ def ranking_panel(scene: Scene) -> Panel:
     parts = {"Basis variables": ranked.basis, "Background variables": ranked.background}
     parts = {title: part for title, part in parts.items() if part}
     width = body_width(scene.address) // max(len(parts), 1) - 12
+    large = is_wide(scene.address)
     return Panel(
         "The effect runs from 0, where all segments answer alike, to 1, where the segment tells the answer: "
-        "0.1 is small, 0.3 medium and 0.5 large. “Marks” names the segments of which an item is a marker "
-        "variable. Click a bar to chart its question.",
-        charts=tuple((title, ranking_chart(part, width, title=title)) for title, part in parts.items()),
+        "0.1 is small, 0.3 medium and 0.5 large. Click a bar to chart its question.",
+        charts=tuple(
+            (title, ranking_chart(part, width, large, title=title)) for title, part in parts.items()
+        ),
     )
 
 

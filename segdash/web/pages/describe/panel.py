@@ -7,6 +7,8 @@ from segdash.web.address import Address
 
 # The margins and padding around a tab's body, with its scroll bar, as in describe.css.
 PADDING = 60
+# From this width of the window the type is larger, as in describe.css.
+WIDE = 1800
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,7 @@ class Panel:
 
 def body_width(address: Address) -> int:
     return address.width - PADDING
+
+
+def is_wide(address: Address) -> bool:
+    return address.width >= WIDE

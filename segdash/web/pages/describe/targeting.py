@@ -15,10 +15,10 @@ from segdash.figures.targeting import targeting_chart
 from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import fragment
 from segdash.web.context import Scene, open_scene
-from segdash.web.pages.describe.panel import Panel, body_width
+from segdash.web.pages.describe.panel import Panel, body_width, is_wide
 
-# The side with the settings, as in describe.css.
-SETTINGS_WIDTH = 372
+# The part of the body's width that the settings leave, as in describe.css.
+CHART_SHARE = 0.71
 
 
 def chosen_axes(scene: Scene) -> Axes:
@@ -43,8 +43,8 @@ def targeting_panel(scene: Scene) -> Panel:
         most=targeting.MOST_MEASURES,
         most_weight=targeting.MOST_WEIGHT,
     )
-    width = body_width(scene.address) - SETTINGS_WIDTH
-    figure = targeting_chart(chart, width, min(round(0.56 * width), 820))
+    width = round(CHART_SHARE * body_width(scene.address))
+    figure = targeting_chart(chart, width, min(round(0.62 * width), 1000), is_wide(scene.address))
     return Panel(
         "A bubble’s area is its segment’s size, and the dotted lines are the total. Several measures on one "
         "axis are combined as weighted distances from the total, each in its own standard deviations.",
