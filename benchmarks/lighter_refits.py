@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.common import SURVEYS, argument_parser, print_table
 from benchmarks.studies import EXAMPLE, battery, study_of
 from segdash.analysis.validation.report import badge
-from segdash.analysis.validation.run import DRAFT_REPLICATES, PAIRS, REFIT_REPLICATES, validate
-from segdash.cluster.bagged.effort import REPLICATES
+from segdash.analysis.validation.run import DRAFT_REPLICATES, PAIRS, validate
+from segdash.cluster.bagged.effort import REFIT_REPLICATES, REPLICATES
 
 
 def rows(name: str, pairs: int) -> Iterator[list[object]]:

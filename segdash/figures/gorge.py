@@ -24,6 +24,7 @@ def gorge_figure(view: View, gorge: Gorge, width: int) -> Figure:
             "anchor": f"y{suffix}",
             "range": [0, 1],
             "tickvals": [0, 0.5, 1],
+            "ticklabelstandoff": 5,
         }
         axes[f"yaxis{suffix}"] = {
             **shared,

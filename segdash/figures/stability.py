@@ -60,7 +60,13 @@ def contest_figure(validation: Validation, statistic: Literal["stability", "sepa
         },
     }
     return figure(
-        bands + curves, height=290, showlegend=True, legend=LEGEND, xaxis=LEVEL_AXIS, yaxis=axes[statistic]
+        bands + curves,
+        height=290,
+        margin={"l": 8, "r": 8, "t": 34, "b": 8},
+        showlegend=True,
+        legend=LEGEND,
+        xaxis=LEVEL_AXIS,
+        yaxis=axes[statistic],
     )
 
 

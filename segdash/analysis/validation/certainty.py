@@ -14,7 +14,6 @@ SURE = 0.75
 class Gorge:
     shares: np.ndarray
     """(segments, bins): the weighted share of each segment between neighbouring EDGES."""
-    mean: np.ndarray
     sure: np.ndarray
     """(segments,): the share with a certainty of at least SURE."""
 
@@ -25,11 +24,10 @@ def gorge(view: View) -> Gorge | None:
     if certainty is None:
         return None
     labels, weights = view.labels(), view.study.weights
-    shares, mean, sure = [], [], []
+    shares, sure = [], []
     for segment in view.segments:
         members = labels == segment.number
         values, portions = np.clip(certainty[members], 0, 1), weights[members] / (weights[members].sum() or 1)
         shares.append(np.histogram(values, EDGES, weights=portions)[0])
-        mean.append(portions @ values)
         sure.append(portions @ (values >= SURE))
-    return Gorge(np.array(shares), np.array(mean), np.array(sure))
+    return Gorge(np.array(shares), np.array(sure))

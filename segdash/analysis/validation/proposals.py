@@ -40,7 +40,8 @@ def _signs(levels: list[Level], useful: list[Level], structure: Structure) -> It
     found = [at for at in useful if at.structure == structure != "convenient"]
     if structure == "natural":
         yield from _widest_gap(found)
-    yield from _steadiest(found, structure)
+    steadiness = {at.k: at.stability.data.mean for at in found if at.stability}
+    yield from _summit(steadiness, f"Among the numbers with {structure} segments, stability peaks here.")
     yield from _elbow(levels, useful)
     yield from _last_before_drop(levels, found)
     yield from _summit({at.k: at.ratkowsky_lance for at in useful}, "The Ratkowsky-Lance index peaks here.")
@@ -53,16 +54,6 @@ def _widest_gap(found: list[Level]) -> Iterator[tuple[int, str]]:
         k = _peak(gaps)
         if gaps[k] > 0:
             yield k, "Its segments are the most sharply separated, compared with a smooth continuum."
-
-
-def _steadiest(found: list[Level], structure: Structure) -> Iterator[tuple[int, str]]:
-    contests = {at.k: at.stability for at in found if at.stability}
-    if contests and structure == "natural":
-        leads = {k: contest.lead for k, contest in contests.items()}
-        yield _peak(leads), "Its stability does best against that of a smooth continuum."
-    elif contests:
-        means = {k: contest.data.mean for k, contest in contests.items()}
-        yield from _summit(means, "Among the numbers that beat shuffled answers, stability peaks here.")
 
 
 def _elbow(levels: list[Level], useful: list[Level]) -> Iterator[tuple[int, str]]:
@@ -83,7 +74,7 @@ def _last_before_drop(levels: list[Level], found: list[Level]) -> Iterator[tuple
 
 
 def _summit(values: dict[int, float], reason: str) -> Iterator[tuple[int, str]]:
-    """The highest value that the next one falls from. A curve that is still rising at its end names no number."""
+    """The highest point that the curve falls from. One that only rises names no number."""
     if falling := {k: values[k] for k, following in pairwise(values) if values[k] > values[following]}:
         yield _peak(falling), reason
 

@@ -10,6 +10,7 @@ from segdash.analysis.validation.report import Effort, Level, Spread, Validation
 from segdash.analysis.validation.sample import Sample, spread_evenly
 from segdash.analysis.validation.trials import SOURCES, Trial, Trials, contest
 from segdash.analysis.validation.verdict import structure_of, verdict_on
+from segdash.cluster.bagged.effort import REFIT_REPLICATES
 from segdash.progress import Progress, portion, silent
 from segdash.stats.indices import silhouettes
 
@@ -17,7 +18,6 @@ PAIRS = 20
 FULL_PAIRS = 100
 DRAFT_PAIRS = 6
 DRAFT_REPLICATES = 30
-REFIT_REPLICATES = 250
 SILHOUETTE_RESPONDENTS = 3_000
 DRAFT_SHARE = 0.15
 
@@ -36,9 +36,9 @@ def validate(
     `full` asks for 100 pairs of refits as thorough as the run itself, on all respondents.
     """
     sample = Sample(study, everyone=full)
-    effort = plan(sample, full, pairs, replicates)
+    effort = _plan(sample, full, pairs, replicates)
     progress(0, "Measuring the segments")
-    levels = measure_levels(study, sample)
+    levels = _measure_levels(study, sample)
     trials = Trials(sample)
     if publish:
         publish(Validation(levels=levels))
@@ -47,29 +47,23 @@ def validate(
     return _judge(levels, trials, effort, progress).model_copy(update={"complete": True})
 
 
-def plan(
-    sample: Sample, full: bool = False, pairs: int | None = None, replicates: int | None = None
-) -> Effort:
-    if replicates is None and not full and (of_run := _replicates(sample)):
-        replicates = min(of_run, REFIT_REPLICATES)
+def _plan(sample: Sample, full: bool, pairs: int | None, replicates: int | None) -> Effort:
+    chosen = sample.solution.recipe.replicates
+    if chosen and sample.solution.fitted.tree and not full:
+        replicates = replicates or min(chosen, REFIT_REPLICATES)
     pairs = pairs or (FULL_PAIRS if full else PAIRS)
     return Effort(pairs=pairs, respondents=len(sample.rows), replicates=replicates, full=full)
 
 
-def _replicates(sample: Sample) -> int | None:
-    """How many bootstrap replicates stand behind a tree."""
-    tree, recipe = sample.solution.fitted.tree, sample.solution.recipe
-    return None if tree is None else recipe.replicates or max(1, round(tree.centres[0, 0] / recipe.centres))
-
-
 def _draft(sample: Sample, effort: Effort) -> Effort:
     """A bagged refit can be made light. Other methods start with a few of their pairs, which count again."""
-    if effort.replicates:
-        return effort.model_copy(update={"replicates": min(effort.replicates, DRAFT_REPLICATES)})
+    if sample.solution.fitted.tree:
+        replicates = min(effort.replicates or DRAFT_REPLICATES, DRAFT_REPLICATES)
+        return effort.model_copy(update={"replicates": replicates})
     return effort.model_copy(update={"pairs": min(effort.pairs, DRAFT_PAIRS)})
 
 
-def measure_levels(study: Study, sample: Sample) -> tuple[Level, ...]:
+def _measure_levels(study: Study, sample: Sample) -> tuple[Level, ...]:
     """The part of the table that needs no refit."""
     if not sample.judged:
         return ()

@@ -59,15 +59,17 @@ def verdict_on(levels: Sequence[Level]) -> Verdict:
 
     found = [at for at in levels if at.structure == structure]
     where = _listed([at.k for at in found])
+    clearest = max(found, key=lambda at: at.separation.lead if at.separation else 0).k
     explanations: dict[Structure, str] = {
         "natural": (
             f"With {where} segments, respondents fall into groups that are steadier or more sharply "
-            "separated than a smooth continuum would give. You can present them as types of people."
+            f"separated than a smooth continuum would give. They stand out most at {clearest} segments, "
+            "which you can present as types of people."
         ),
         "reproducible": (
             f"With {where} segments, new samples give a similar split, and it clearly beats that of shuffled "
-            "answers. But there is no clear sign of gaps between the groups. Present them as useful regions "
-            "of the market, not as separate types of people."
+            "answers. But the groups do not stand out firmly from a smooth continuum. Present them as useful "
+            "regions of the market, not as separate types of people."
         ),
         "convenient": (
             "At no number of segments do these answers clearly beat the same answers shuffled at random. "

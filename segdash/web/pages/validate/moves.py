@@ -7,10 +7,12 @@ from dash.development.base_component import Component
 
 from segdash.analysis.validation.moves import Moves, moves_between
 from segdash.errors import InputError
+from segdash.figures.flow import Column, flow_figure
 from segdash.web.access import VIEW
 from segdash.web.components import Chart, Markup, card, fragment
 from segdash.web.context import Scene, holds, open_scene
 
+FLOW_HEIGHT, SEGMENT_HEIGHT = 420, 60
 OUTPUTS = [
     Output("validate-choices", "html"),
     Output("validate-moves-table", "html"),
@@ -38,7 +40,10 @@ def draw(scene: Scene) -> list[Any]:
     )
     if moves is None:
         return [choices, "", None]
-    return [choices, fragment("validate_moves.html", moves=moves), None]
+    columns = [Column(side.view.segmentation.name or side.run.name, side.view) for side in (scene, second)]
+    flow = flow_figure(columns, [moves.shares], names=True)
+    flow["layout"]["height"] = max(FLOW_HEIGHT, SEGMENT_HEIGHT * max(moves.shares.shape))
+    return [choices, fragment("validate_moves.html", moves=moves), flow]
 
 
 def _second(scene: Scene, runs: list[str]) -> Scene:
