@@ -91,7 +91,8 @@ def add_whiskers(series: Any, side: str, lengths: Sequence[float]) -> None:
     line = f'<a:ln w="9525"><a:solidFill><a:srgbClr val="{FAINT[1:]}"/></a:solidFill></a:ln>'
     bars = (
         f'<c:errBars {nsdecls("c", "a")}><c:errBarType val="{side}"/><c:errValType val="cust"/>'
-        f'<c:noEndCap val="1"/><c:plus>{numbers}</c:plus><c:minus>{numbers}</c:minus><c:spPr>{line}</c:spPr></c:errBars>'
+        f'<c:noEndCap val="1"/><c:plus>{numbers}</c:plus><c:minus>{numbers}</c:minus>'
+        f"<c:spPr>{line}</c:spPr></c:errBars>"
     )
     series._element.xpath("c:cat")[0].addprevious(parse_xml(bars))
 
@@ -106,6 +107,7 @@ def line_chart(
     axis.visible = axis.has_major_gridlines = True
     axis.major_unit, axis.major_tick_mark = 0.25, XL_TICK_MARK.NONE
     axis.format.line.fill.background()
+    axis.tick_labels.number_format = "0.00"
     paint(axis.major_gridlines.format.line.color, GRID)
     chart.has_legend = True
     chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False

@@ -1,4 +1,4 @@
-"""Native tables, with row heights worked out beforehand so that they fit the slide and line up with charts."""
+"""Native tables, with row heights worked out beforehand to fit the slide and line up with charts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -109,7 +109,7 @@ def _cell_xml(slide: Slide, cell: Cell, size: float, span: str) -> str:
         own = f'<a:srgbClr val="{colour[1:]}"/>' if colour else '<a:schemeClr val="tx1"/>'
         return f"<a:solidFill>{own}</a:solidFill>"
 
-    ink = cell.fill and ink_on(cell.fill).replace("#000000", INK)
+    ink = cell.fill and ink_on(cell.fill)
     font = f'sz="{slide.font_size(size).centipoints}" b="{cell.bold:d}"'
     run = f"<a:r><a:rPr {font}>{fill(ink)}</a:rPr><a:t>{escape(clean(cell.text))}</a:t></a:r>"
     side, top = slide.lengths(PADDING, 1)
@@ -118,5 +118,6 @@ def _cell_xml(slide: Slide, cell: Cell, size: float, span: str) -> str:
         f'<a:tc {span}><a:txBody><a:bodyPr/><a:p><a:pPr algn="{cell.align}"/>{run if cell.text else ""}'
         f"<a:endParaRPr {font}/></a:p></a:txBody>"
         f'<a:tcPr marL="{side}" marR="{side}" marT="{top}" marB="{top}" anchor="ctr">'
-        f'{bare}<a:lnB w="6350">{fill(GRID)}</a:lnB>{fill(cell.fill) if cell.fill else "<a:noFill/>"}</a:tcPr></a:tc>'
+        f'{bare}<a:lnB w="6350">{fill(GRID)}</a:lnB>'
+        f"{fill(cell.fill) if cell.fill else '<a:noFill/>'}</a:tcPr></a:tc>"
     )

@@ -49,7 +49,7 @@ def write_typing_tool(brief: Brief, path: Path) -> None:
         spellings.cells.hide()
         person.heading(
             f"Typing tool: {brief.title}",
-            f"Answer in the yellow cells. With {len(asked)} of them, {percent(length.accuracy)} of respondents "
+            f"Answer in the yellow cells. With these questions, {percent(length.accuracy)} of respondents "
             f"get the segment that the full survey gave them. {SIMULATED * brief.simulated}",
         )
         _one_person(person, spellings, view, asked, formulas)
@@ -166,7 +166,7 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
 
     # The formulas can be filled down, so the warning counts them and does not assume where they end.
     beyond = f"INDEX(D:D,{first + 1}+COUNTA(A{first + 1}:A1048576)):{xl_rowcol_to_cell(1048575, inputs[-1])}"
-    warning = '"More people than formulas: select the last row that has a segment, and copy it further down before pasting."'
+    warning = '"More people than formulas: copy a whole yellow row further down, then paste again."'
     sheet.cells.merge_range(first - 1, 0, first - 1, 2, "", sheet.book.style(NOTE))
     _formula(sheet, first - 1, 0, f'IF(COUNTA({beyond})>0,{warning},"")', NOTE | WARNING)
     sheet.cells.set_row(first - 1, 52)

@@ -33,7 +33,7 @@ def panel(scene: Scene) -> Component:
         ),
         tile(
             "HTML report",
-            "One file that works offline, in which the reader can move the cut. It holds no respondent's row.",
+            "One file that works offline, where the reader can move the cut. It holds no respondent's row.",
             offer(scene, "report", "Download the report"),
         ),
         _template(scene),
