@@ -8,22 +8,21 @@ from benchmarks.common import SURVEYS, argument_parser, print_table
 from benchmarks.studies import EXAMPLE, battery, study_of
 from segdash.analysis.validation.report import badge
 from segdash.analysis.validation.run import DRAFT_REPLICATES, PAIRS, validate
-from segdash.cluster.bagged.effort import REFIT_REPLICATES, REPLICATES
 
 
 def rows(name: str, pairs: int) -> Iterator[list[object]]:
     """Every setting meets the same bootstrap samples and references."""
     study = study_of(battery(name))
     branches = sorted({branch for k in range(2, 11) for branch in study.solution.cut(k)})
-    full = validate(study, pairs=pairs, replicates=REPLICATES)
-    for replicates in (REPLICATES, REFIT_REPLICATES, DRAFT_REPLICATES):
-        found = full if replicates == REPLICATES else validate(study, pairs=pairs, replicates=replicates)
+    full = validate(study, pairs=pairs, full=True)
+    usual, draft = (validate(study, pairs=pairs, replicates=count) for count in (None, DRAFT_REPLICATES))
+    for refits, found in {"full": full, "usual": usual, "provisional": draft}.items():
         means = np.mean([[spread.mean for _, spread in level.stability] for level in found.levels], axis=0)
         jaccards = np.array([[found.stability[branch], full.stability[branch]] for branch in branches])
         same = sum(badge(light) == badge(heavy) for light, heavy in jaccards)
         yield [
             name,
-            replicates,
+            refits,
             *(f"{mean:.2f}" for mean in means),
             f"{np.abs(np.diff(jaccards)).mean():.3f}",
             f"{same} of {len(branches)}",
@@ -39,7 +38,7 @@ def main() -> None:
         f"Validation by the replicates of a refit: {pairs} pairs, 2 to 10 segments",
         [
             "Survey",
-            "Replicates",
+            "Refits",
             "ARI",
             "Shuffled",
             "Continuum",

@@ -10,7 +10,6 @@ from segdash.analysis.validation.report import Effort, Level, Spread, Validation
 from segdash.analysis.validation.sample import Sample, spread_evenly
 from segdash.analysis.validation.trials import SOURCES, Trial, Trials, contest
 from segdash.analysis.validation.verdict import structure_of, verdict_on
-from segdash.cluster.bagged.effort import REFIT_REPLICATES
 from segdash.progress import Progress, portion, silent
 from segdash.stats.indices import silhouettes
 
@@ -18,6 +17,8 @@ PAIRS = 20
 FULL_PAIRS = 100
 DRAFT_PAIRS = 6
 DRAFT_REPLICATES = 30
+MOST_REFIT_REPLICATES = 250
+"""For a run whose replicates were set by hand. Otherwise the method has a rule for its refits."""
 SILHOUETTE_RESPONDENTS = 3_000
 DRAFT_SHARE = 0.15
 
@@ -50,7 +51,7 @@ def validate(
 def _plan(sample: Sample, full: bool, pairs: int | None, replicates: int | None) -> Effort:
     chosen = sample.solution.recipe.replicates
     if chosen and sample.solution.fitted.tree and not full:
-        replicates = replicates or min(chosen, REFIT_REPLICATES)
+        replicates = replicates or min(chosen, MOST_REFIT_REPLICATES)
     pairs = pairs or (FULL_PAIRS if full else PAIRS)
     return Effort(pairs=pairs, respondents=len(sample.rows), replicates=replicates, full=full)
 
@@ -96,7 +97,7 @@ def _judge(levels: tuple[Level, ...], trials: Trials, effort: Effort, progress: 
         source: trials.run(source, effort, portion(progress, at / len(SOURCES), (at + 1) / len(SOURCES)))
         for at, source in enumerate(SOURCES)
     }
-    levels = tuple(_judge_level(level, results, row, len(levels)) for row, level in enumerate(levels))
+    levels = tuple(_judge_level(level, results, row, trials.sample) for row, level in enumerate(levels))
     verdict = verdict_on(levels)
     jaccards = np.vstack([trial.jaccards for trial in results["data"] if trial.jaccards is not None])
     spreads = dict(enumerate(map(Spread.of, jaccards.T)))
@@ -110,9 +111,9 @@ def _judge(levels: tuple[Level, ...], trials: Trials, effort: Effort, progress: 
     )
 
 
-def _judge_level(level: Level, results: dict[str, list[Trial]], row: int, levels: int) -> Level:
+def _judge_level(level: Level, results: dict[str, list[Trial]], row: int, sample: Sample) -> Level:
     stability, separation = contest(results, "stability", row), contest(results, "separation", row)
     if not (stability and separation):
         return level
-    structure = structure_of(stability, separation, levels)
+    structure = structure_of(stability, separation, len(sample.judged), sample.bounded)
     return level.model_copy(update={"stability": stability, "separation": separation, "structure": structure})

@@ -41,6 +41,8 @@ class Sample:
         self.cuts = {k: solution.cut(k) for k in solution.levels}
         deepest = max(TREE_LEVELS_JUDGED, *solution.recipe.levels)
         self.judged = tuple(k for k in solution.levels if 1 < k <= deepest)
+        self.bounded = not {"metric", "count"} & set(self.answers.scales)
+        """Whether every answer is one of a few categories, so that there are no outliers."""
         self._labels = dict(zip(solution.levels, solution.fitted.placement.labels[:, self.rows], strict=True))
 
     def labels(self, k: int) -> np.ndarray:

@@ -21,7 +21,7 @@ HEADLINES: dict[Structure, str] = {
 }
 
 
-def structure_of(stability: Contest, separation: Contest, levels: int) -> Structure:
+def structure_of(stability: Contest, separation: Contest, levels: int, bounded: bool = True) -> Structure:
     """The finding at one of so many levels."""
     steadiness, sharpness = stability.data.mean, separation.data.mean
 
@@ -37,8 +37,8 @@ def structure_of(stability: Contest, separation: Contest, levels: int) -> Struct
     needed = min(chance + STABILITY_LEAD, max(chance, SOUND_STABILITY), CEILING_STABILITY)
     if not (steadier(stability.shuffled) or (sharper(separation.shuffled, levels) and steadiness >= needed)):
         return "convenient"
-    # The continuum shares the survey's correlations, which fix its separation at all levels together.
-    distinct = steadier(stability.continuum) or sharper(separation.continuum, 1)
+    # Without outliers, the correlations that the continuum shares fix its separation at all levels at once.
+    distinct = steadier(stability.continuum) or sharper(separation.continuum, 1 if bounded else levels)
     return "natural" if distinct and steadiness >= SOUND_STABILITY else "reproducible"
 
 
