@@ -20,8 +20,8 @@
     if (question || target.closest?.("#describe-dock [data-action=close]")) markCharted(question);
   });
 
-  /* The chart opens below the table and shortens it, which must not push the clicked question out of view. */
-  const reveal = () => document.querySelector(".is-charted")?.scrollIntoView({ block: "nearest" });
+  /* The chart opens beside the table and narrows it, which must not push the clicked question out of view. */
+  const reveal = () => document.querySelector(".is-charted")?.scrollIntoView({ block: "nearest", inline: "start" });
   const resizing = new ResizeObserver(reveal);
   function markCharted(question) {
     document.querySelector(".is-charted")?.classList.remove("is-charted");

@@ -15,6 +15,7 @@ from segdash.analysis.study import Segment, View
 MOST_TRAITS = 4
 MOST_FACTS = 5
 FEWEST_FACTS = 3
+SHORT_WORDING = 4
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Card:
     more: list[Trait]
     less: list[Trait]
     who: list[Fact]
-    """The clear differences, strongest first; then, if they are few, the first background variables."""
+    """The clear differences, strongest first; then, if they are few, some plain figures."""
     tested: bool
     """False without background variables, or with too small a base for any test."""
     small: bool
@@ -56,13 +57,13 @@ class Card:
 
 def cards(view: View) -> list[Card]:
     profiles, contrasts = profile(view), Contrasts(view)
-    basis = len(view.study.solution.recipe.basis)
+    plain = _plain_variables(contrasts, len(view.study.solution.recipe.basis))
     return [
         Card(
             segment,
             _traits(profiles, segment.number - 1, 1),
             _traits(profiles, segment.number - 1, -1),
-            _facts(contrasts, segment.number, basis),
+            _facts(contrasts, segment.number, plain),
             tested=not np.isnan(contrasts.p_values[:, segment.number]).all(),
             small=bool(contrasts.tally.everyone.effective[segment.number] < UNTESTED_BASE - ROUNDING),
         )
@@ -84,24 +85,36 @@ def _traits(profiles: BasisProfiles, row: int, sign: int) -> list[Trait]:
     ]
 
 
-def _facts(contrasts: Contrasts, number: int, basis: int) -> list[Fact]:
+def _plain_variables(contrasts: Contrasts, basis: int) -> list[list[int]]:
+    """The rows of the background variables to fall back on. Demographics tend to have the shortest wording."""
+    measures = contrasts.measures
+    usable = (
+        row
+        for row, measure in enumerate(measures)
+        if measure.position >= basis
+        and measure.statistic in ("share", "median")
+        and not measure.variable.battery
+    )
+    groups = [list(rows) for _, rows in groupby(usable, lambda row: measures[row].position)]
+    varied = [rows for rows in groups if contrasts.deviations[rows].max() > 0]
+    return sorted(varied, key=lambda rows: len(measures[rows[0]].variable.label.split()) > SHORT_WORDING)
+
+
+def _facts(contrasts: Contrasts, number: int, plain: list[list[int]]) -> list[Fact]:
     measures, values = contrasts.measures, contrasts.values
 
     def fact(row: int, direction: int) -> Fact:
         return Fact(measures[row], float(values[row, number]), float(values[row, 0]), direction)
 
-    findings = [fact(*found) for found in _clear_differences(contrasts, number)[:MOST_FACTS]]
-    told = {finding.measure.position for finding in findings}
-    for position, group in groupby(range(len(measures)), lambda row: measures[row].position):
-        if len(findings) >= FEWEST_FACTS:
+    facts = [fact(*found) for found in _clear_differences(contrasts, number)[:MOST_FACTS]]
+    told = {finding.measure.position for finding in facts}
+    for rows in plain:
+        if len(facts) >= FEWEST_FACTS:
             break
-        rows = [row for row in group if measures[row].statistic in ("share", "median")]
-        if position < basis or position in told or not rows or measures[rows[0]].variable.battery:
-            continue
         commonest = max(rows, key=lambda row: values[row, number])
-        if not np.isnan(values[commonest, number]):
-            findings.append(fact(commonest, 0))
-    return findings
+        if measures[commonest].position not in told and not np.isnan(values[commonest, number]):
+            facts.append(fact(commonest, 0))
+    return facts
 
 
 def _clear_differences(contrasts: Contrasts, number: int) -> list[tuple[int, int]]:
@@ -110,7 +123,7 @@ def _clear_differences(contrasts: Contrasts, number: int) -> list[tuple[int, int
     gaps = contrasts.values[:, number] - contrasts.values[:, 0]
     found = []
     for _, group in groupby(np.flatnonzero(np.abs(marks) == CLEAR), lambda row: measures[row].position):
-        rows = list(group)
+        rows = list(map(int, group))
         if measures[rows[-1]].statistic == "median":
             # Ranks can differ where the medians are equal. The mean, one row up, then shows the difference.
             direction = int(np.sign(marks[rows[-1]]))

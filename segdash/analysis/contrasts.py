@@ -89,19 +89,16 @@ class Contrasts:
     @cached_property
     def exceeds(self) -> np.ndarray:
         """bool (measures, columns, columns): where the first segment is significantly above the second."""
-        columns = self.values.shape[1]
-        left, right = (side + 1 for side in np.triu_indices(columns - 1, 1))
+        level, counts = self._levels(), self.tally.everyone.count
         own = (self._yes, self._bases, self._ranks)
-        counts = self.tally.everyone.count
-        sample = counts[left] + counts[right] if self.tally.weighted else None
-        p_values = self._compare(
-            tuple(sums[:, left] for sums in own), tuple(sums[:, right] for sums in own), sample
-        )
-        level = self._levels()
-        exceeds = np.zeros((len(level), columns, columns), bool)
-        exceeds[:, left, right] = (p_values < ALPHA) & (level[:, left] > level[:, right])
-        exceeds[:, right, left] = (p_values < ALPHA) & (level[:, left] < level[:, right])
-        return exceeds
+        differs = np.zeros((*level.shape, len(counts)), bool)
+        # One segment at a time, since all pairs at once would take hundreds of copies of the sums.
+        for first in range(1, len(counts) - 1):
+            one, later = slice(first, first + 1), slice(first + 1, None)
+            sample = counts[one] + counts[later] if self.tally.weighted else None
+            a, b = (tuple(sums[:, side] for sums in own) for side in (one, later))
+            differs[:, first, later] = self._compare(a, b, sample) < ALPHA
+        return (differs | differs.transpose(0, 2, 1)) & (level[:, :, None] > level[:, None, :])
 
     def _levels(self) -> np.ndarray:
         return np.where(self._medians[:, None], self._ranks.mean, self.values)
@@ -109,7 +106,7 @@ class Contrasts:
     def _compare(self, a: tuple[Sums, ...], b: tuple[Sums, ...], sample: differences.Sample) -> np.ndarray:
         """Each side is the sums of those counted by a share, of all who answered, and of their ranks."""
         (yes_a, all_a, ranks_a), (yes_b, all_b, ranks_b) = a, b
-        p_values = np.full(all_a.count.shape, np.nan)
+        p_values = np.full(all_b.count.shape, np.nan)
         rows = self._testable & self._shares
         counts_a, counts_b = Sums(all_a.terms[:3, rows]), Sums(all_b.terms[:3, rows])
         p_values[rows] = differences.compare_shares(yes_a[rows], counts_a, yes_b[rows], counts_b, sample)

@@ -35,7 +35,11 @@ class Measure:
         """The measure with its question."""
         if self.variable.kind == "binary" and self.variable.battery:
             return self.variable.label
-        return f"{self.variable.label}: {self.label}"
+        return self.with_question(self.label)
+
+    def with_question(self, answer: str) -> str:
+        question = self.variable.label
+        return f"{question}{'' if question.endswith(('?', ':')) else ':'} {answer}"
 
 
 def study_measures(study: Study) -> tuple[Measure, ...]:

@@ -35,9 +35,14 @@ def ranking(view: View) -> Ranking:
         marked[profiles.columns[column].variable.name].add(row + 1)
     ranked = [Ranked(table, tuple(sorted(marked[table.variable.name]))) for table in crosstabs(view)]
     basis = len(view.study.solution.recipe.basis)
-    return Ranking(_strongest_first(ranked[:basis]), _strongest_first(ranked[basis:]))
+    background = [entry for entry in ranked[basis:] if not entry.crosstab.circular]
+    return Ranking(_strongest_first(ranked[:basis]), _strongest_first(background))
 
 
 def _strongest_first(ranked: list[Ranked]) -> list[Ranked]:
-    """A variable on which everyone agrees has no effect size, and is left out."""
-    return sorted((r for r in ranked if not isnan(r.crosstab.effect)), key=lambda r: -r.crosstab.effect)
+    """A question that few answered has a large effect by chance, so the significant ones lead.
+
+    A variable on which everyone agrees has no effect size, and is left out.
+    """
+    varied = (entry for entry in ranked if not isnan(entry.crosstab.effect))
+    return sorted(varied, key=lambda entry: (not entry.crosstab.significant, -entry.crosstab.effect))

@@ -39,7 +39,7 @@ def finding_sentence(fact: Fact) -> str:
     if variable.kind == "ordinal":
         rising = variable.scores[-1] > variable.scores[0]
         end = variable.answers[-1 if (fact.direction > 0) == rising else 0]
-        return f"They lean towards “{end}” on “{variable.label}” (mean score {figures})."
+        return f"They are closer than others to “{end}” on “{variable.label}” (mean score {figures})."
     side = "higher" if fact.direction > 0 else "lower"
     return f"They are {side} on “{variable.label}” ({measure.statistic} {figures})."
 
@@ -47,10 +47,8 @@ def finding_sentence(fact: Fact) -> str:
 def fact_label(fact: Fact) -> str:
     measure = fact.measure
     if measure.statistic == "box":
-        return (
-            f"{measure.variable.label}: {' or '.join(measure.variable.answers[at] for at in measure.answers)}"
-        )
-    return measure.title if measure.is_share else f"{measure.variable.label}, {measure.label.lower()}"
+        return measure.with_question(" or ".join(measure.variable.answers[at] for at in measure.answers))
+    return measure.title if measure.is_share else measure.with_question(measure.label.lower())
 
 
 def cards_html(cards: Sequence[Card], large: bool = False) -> str:

@@ -41,36 +41,34 @@ def question_chart(
 ) -> Figure:
     """In a mosaic a segment's bar is as thick as the segment is large."""
     canvas = BoxCanvas(width, large)
-    left = 0.3 * width
-    room = width - left - 6.5 * canvas.em
     parts = [] if table.is_number else _parts(table)
     top = _legend(canvas, parts, width) if parts else 0.0
-    lanes = _lanes(canvas, table, segments, left, top, mosaic and not table.is_number)
+    lanes = _lanes(canvas, table, segments, top, mosaic and not table.is_number)
     bottom = lanes[-1].top + lanes[-1].height + GAP
     if table.is_number:
-        bottom = _boxes(canvas, table, lanes, left, room, bottom)
+        bottom = _boxes(canvas, table, lanes, bottom)
     else:
-        _stacks(canvas, parts, lanes, left, room)
+        _stacks(canvas, parts, lanes)
     return canvas.figure(bottom)
 
 
 def _lanes(
-    canvas: BoxCanvas, table: Crosstab, segments: Sequence[Segment], left: float, top: float, mosaic: bool
+    canvas: BoxCanvas, table: Crosstab, segments: Sequence[Segment], top: float, mosaic: bool
 ) -> list[_Lane]:
-    usual = (2.6 if len(segments) <= 6 else 2) * canvas.em
-    rows = [("Total", base.FAINT, 1 / len(segments))]
+    """Each lane stands under its name and base."""
+    usual = (2.8 if len(segments) <= 6 else 1.5) * canvas.em
+    rows = [("Total", base.FAINT, 1.0)]
     rows += [(f"{segment.number}. {segment.name}", segment.colour, segment.share) for segment in segments]
     lanes = []
     for column, (name, colour, share) in enumerate(rows):
-        thickness = usual * len(segments) * share * 1.4 if mosaic and column else usual
-        label = base.wrap(name, base.letters_in(left - 6 * GAP, canvas.large))
-        height = max((label.count("<br>") + 1) * canvas.line_height, thickness)
-        lane = _Lane(column, colour, top + (height - thickness) / 2, thickness)
-        canvas.text(left - 4 * GAP, lane.middle, label, "left")
-        canvas.area(left - 3 * GAP, lane.top, 1.5 * GAP, thickness, colour)
-        canvas.text(canvas.width - 2, lane.middle, f"n = {table.respondents[column]:,}", "left", base.MUTED)
-        lanes.append(lane)
-        top += height + (GAP if column else 4 * GAP)
+        thickness = 1.2 * usual * len(segments) * share if mosaic and column else usual
+        height = paragraph(canvas, name, 3 * GAP, top, canvas.width - 7 * canvas.em)
+        canvas.text(
+            canvas.width - 2, top + height / 2, f"n = {table.respondents[column]:,}", "left", base.MUTED
+        )
+        canvas.area(0, top + GAP, 1.5 * GAP, height - GAP + thickness, colour)
+        lanes.append(_Lane(column, colour, top + height, thickness))
+        top += height + thickness + (GAP if column else 3 * GAP)
     return lanes
 
 
@@ -114,9 +112,9 @@ def _legend(canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], width: 
     return bottom + 2 * GAP
 
 
-def _stacks(
-    canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], lanes: list[_Lane], left: float, room: float
-) -> None:
+def _stacks(canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], lanes: list[_Lane]) -> None:
+    left = 3.0 * GAP
+    room = canvas.width - left
     for lane in lanes:
         x = left
         for name, colour, shares in parts:
@@ -131,13 +129,11 @@ def _stacks(
             x += length
 
 
-def _boxes(
-    canvas: BoxCanvas, table: Crosstab, lanes: list[_Lane], left: float, room: float, bottom: float
-) -> float:
+def _boxes(canvas: BoxCanvas, table: Crosstab, lanes: list[_Lane], bottom: float) -> float:
     if np.isnan(table.quantiles).all():
         return bottom
     low, high = np.nanmin(table.quantiles), np.nanmax(table.quantiles)
-    start, length = left + canvas.em, room - 9.5 * canvas.em
+    start, length = 2.5 * canvas.em, canvas.width - 12 * canvas.em
     places = (start + (table.quantiles - low) / (high - low or 1) * length).tolist()
     medians = row_texts(table.medians.tolist(), False)
     for lane in lanes:
@@ -151,18 +147,18 @@ def _boxes(
             first - 1, y - half, third - first + 2, 2 * half, base.tint(lane.colour, 0.6), hover=hover
         )
         canvas.line("whiskers", [fifth, first, None, third, last], [y, y, None, y, y])
+        canvas.line("totals", [places[0][2]] * 2, [lane.top, lane.top + lane.height])
         canvas.line("medians", [median, median], [y - half, y + half])
-        canvas.text(left + room, y, f"median <b>{medians[lane.column]}</b>", "left")
-    canvas.line("totals", [places[0][2]] * 2, [lanes[0].top, bottom])
+        canvas.text(canvas.width - 2, y, f"median <b>{medians[lane.column]}</b>", "left")
     canvas.line("whiskers", [start, start + length], [bottom, bottom])
-    for tick in _ticks(low, high):
+    for tick in round_ticks(low, high):
         x = start + (tick - low) / (high - low or 1) * length
         canvas.line("whiskers", [x, x], [bottom, bottom + GAP])
         canvas.text(x, bottom + GAP + canvas.em * 0.8, f"{tick:,.10g}", "center", base.MUTED)
     return bottom + GAP + 1.8 * canvas.em
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def round_ticks(low: float, high: float) -> list[float]:
     """Up to six round numbers within a range."""
     if high <= low:
         return [low]

@@ -8,25 +8,29 @@ from segdash.figures.base import Figure
 from segdash.figures.box_canvas import BoxCanvas
 from segdash.figures.item_grid import PLAIN_BAR, paragraph
 from segdash.figures.tables import effect_text, p_text
+from segdash.survey.codebook import Variable
 
 MOST_RANKED = 40
+LONGEST_WHOLE_LABEL = 64
 SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def ranking_chart(
     ranked: Sequence[Ranked], width: int = 640, large: bool = False, most: int = MOST_RANKED, title: str = ""
 ) -> Figure:
-    """Items of a battery point to a footnote with its stem. A bar's customdata is its variable's name."""
+    """Items with a long stem point to it in a footnote. A bar's customdata is its variable's name."""
     canvas, shown = BoxCanvas(width, large), ranked[:most]
-    stems = list(dict.fromkeys(r.crosstab.variable.battery for r in shown if r.crosstab.variable.battery))
+    variables = [entry.crosstab.variable for entry in shown]
+    stems = dict.fromkeys(v.battery for v in variables if v.battery and _is_long(v))
     notes = {stem: str(at).translate(SUPERSCRIPT) for at, stem in enumerate(stems, start=1)}
-    labels = 0.42 * width
+    labels = 0.46 * width
     room = width - labels - 12.5 * canvas.em
     longest = max([0.5, *(r.crosstab.effect for r in shown)])
     top = paragraph(canvas, title, 0, 0, width, bold=True) if title else 0.0
     for entry in shown:
         table, variable = entry.crosstab, entry.crosstab.variable
-        label = f"{variable.item}\u00a0{notes[variable.battery]}" if variable.battery else variable.label
+        note = notes.get(variable.battery or "")
+        label = f"{variable.item}\u00a0{note}" if note else variable.label
         height = paragraph(canvas, label, labels - 6, top, labels - 6, "left")
         middle, length = top + height / 2, max(room * table.effect / longest, 1)
         colour = base.ACCENT if table.circular or table.significant else PLAIN_BAR
@@ -42,6 +46,11 @@ def ranking_chart(
     for footnote in footnotes:
         top += paragraph(canvas, footnote, 0, top, width, colour=base.MUTED) - 0.3 * canvas.em
     return canvas.figure(top + canvas.em / 2)
+
+
+def _is_long(variable: Variable) -> bool:
+    """Or does not say which battery it is from."""
+    return len(variable.label) > LONGEST_WHOLE_LABEL or variable.label == variable.item
 
 
 def _remark(entry: Ranked) -> str:

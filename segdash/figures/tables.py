@@ -88,7 +88,8 @@ def sheets(items: Sequence[Item], height: Callable[[Item], int]) -> list[tuple[i
 
 def crosstab_table(view: View) -> str:
     """Medians or column percentages of the background variables, with their tests."""
-    everyone = tally_view(view).everyone
+    everyone, tables = tally_view(view).everyone, background_crosstabs(view)
+    widest = [everyone.count[0], *(table.medians[0] for table in tables if table.is_number)]
     openings = ['<td class="total">', *(f'<td data-branch="{branch}">' for branch in view.branches)]
 
     def cells(figures: list[str]) -> Markup:
@@ -100,7 +101,8 @@ def crosstab_table(view: View) -> str:
         "crosstabs.html",
         segments=view.segments,
         cells=cells,
-        sheets=sheets(lines(background_crosstabs(view)), lambda line: line.height),
+        digits=max(len(number(figure)) for figure in widest),
+        sheets=sheets(lines(tables), lambda line: line.height),
         respondents=everyone.count.tolist(),
         effective=everyone.effective.tolist() if view.study.weighted else None,
         row_texts=row_texts,

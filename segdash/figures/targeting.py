@@ -7,6 +7,7 @@ import numpy as np
 from segdash.analysis.targeting import Axis, Targeting
 from segdash.figures import base
 from segdash.figures.base import Figure
+from segdash.figures.question import round_ticks
 
 NAME_LETTERS = 26
 LARGEST_RADIUS_EMS = 3.6
@@ -38,20 +39,24 @@ def targeting_chart(chart: Targeting, width: int = 900, height: int = 520, large
     names = [base.wrap(f"{segment.number}. {segment.name}", NAME_LETTERS) for segment in segments]
     sizes = np.array([_size(f"{s.number}. {s.name}", em) for s in segments]).reshape(-1, 2)
     offsets = _place_names(pixels, radii, sizes, plot, em)
-    look = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": base.FAINT, "borderpad": 1, "bgcolor": "#ffffffcc"}
+    look = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": base.INK, "borderpad": 1, "bgcolor": "#ffffffcc"}
     labels = [
         {"x": x, "y": y, "ax": dx, "ay": -dy, "standoff": radius, "text": name, **look}
         for (x, y), (dx, dy), radius, name in zip(
             points.tolist(), offsets, radii.tolist(), names, strict=True
         )
     ]
+    # A size is written in its bubble where it fits, and no smaller bubble, which is drawn on top, covers it.
+    apart = np.linalg.norm(pixels[:, None] - pixels, axis=2)
+    covered = (apart < radii + 1.2 * em) & (radii <= radii[:, None]) & ~np.eye(len(radii), dtype=bool)
+    clear = (radii > 1.2 * em) & ~covered.any(axis=1)
     order = np.argsort(-shares, kind="stable").tolist()
     bubbles = {
         "type": "scatter",
         "mode": "markers+text",
         "x": points[order, 0].tolist(),
         "y": points[order, 1].tolist(),
-        "text": [base.percent(shares[at]) if radii[at] > 1.2 * em else "" for at in order],
+        "text": [base.percent(shares[at]) if clear[at] else "" for at in order],
         "textfont": {"color": [base.ink_on(segments[at].colour) for at in order], "weight": 700},
         "marker": {
             "size": (2 * radii[order]).tolist(),
@@ -95,7 +100,7 @@ def _axis(axis: Axis, title: str, limits: np.ndarray, em: float) -> dict[str, An
         "title": {"text": title, "font": {"size": em, "weight": 600}, "standoff": em / 2},
         "range": limits.tolist(),
         "tickformat": ".1~%" if axis.is_share else ",~f",
-        "nticks": 8,
+        "tickvals": round_ticks(*(limits.clip(0, 1) if axis.is_share else limits).tolist()),
         "zeroline": False,
     }
 

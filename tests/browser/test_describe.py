@@ -119,7 +119,7 @@ def test_labels_show_as_typed_in_every_view(page, server, study):
     expect(page.locator(".banner tbody button")).to_contain_text(typed)
     page.locator("[data-variable=source] td").nth(5).click()
     page.get_by_role("button", name="Mosaic").click()
-    expect(page.locator("#describe-question h2")).to_contain_text("thickness")
+    expect(page.locator("#describe-question .hint")).to_contain_text("thickness")
     text = drawn_text(page, "describe-question-chart")
     assert all(label in text for label in (*squeezed[:2], "18-24"))
 

@@ -29,12 +29,12 @@ def layout(address: Address) -> Component:
     top = [html.H1("Describe"), Markup(id="describe-tabs"), Markup(id="describe-cut", className="push")]
     region: dict[str, Any] = {"tabIndex": 0, "role": "region", "aria-label": "Description of the segments"}
     body = [Markup("<p class='hint'>Counting…</p>", id="describe-html"), *(Chart(id=name) for name in CHARTS)]
+    scrolling = html.Div(body, id="describe-body", className="describe-body", **region)
     parts = [
         html.Div(top, className="row describe-top"),
         Markup(id="describe-controls"),
         html.P(id="describe-hint", className="hint"),
-        html.Div(body, id="describe-body", className="describe-body", **region),
-        banner.dock(),
+        html.Div([scrolling, banner.dock()], className="describe-sides"),
     ]
     return html.Div(html.Div(parts, className="card"), className="describe")
 

@@ -17,6 +17,8 @@ from segdash.web.pages.describe.panel import Panel, body_width, is_wide
 
 PAGE_QUESTIONS = 400
 SWITCHES = {"sort": "Sort by effect", "significant": "Only significant", "plain": "Hide index"}
+# The chart's part of the width, as in describe.css.
+DOCK_SHARE = 0.39
 TABS_WITH_CHART = ("banner", "ranking")
 
 
@@ -87,5 +89,7 @@ def draw_question(charted: dict[str, Any] | None, data: dict[str, Any]) -> tuple
     if table is None:
         return closed
     mosaic = bool(charted.get("mosaic"))
-    figure = question_chart(table, view.segments, body_width(address), mosaic, is_wide(address))
+    figure = question_chart(
+        table, view.segments, round(DOCK_SHARE * body_width(address)), mosaic, is_wide(address)
+    )
     return False, fragment("describe_question.html", table=table, mosaic=mosaic), figure, table.variable.label
