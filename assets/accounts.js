@@ -5,3 +5,7 @@ document.addEventListener("click", ({ target }) => target.matches?.(".link-to-co
 new PerformanceObserver((list) => {
   if (list.getEntries().some((entry) => entry.responseStatus === 401)) window.location.reload();
 }).observe({ type: "resource" });
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest?.(".account-menu summary")) document.querySelector(".account-menu")?.removeAttribute("open");
+});

@@ -1,10 +1,28 @@
-"""Importing this compiles the kernels, or loads them from the cache. A fork server can only import."""
+"""For the fork server, which can only import: importing this compiles the kernels, or loads them."""
 
-from segdash.jobs.runner import log_fault
+import os
+import signal
+import threading
 
-try:
-    from segdash.cluster.warm import compile_kernels
 
-    compile_kernels()
-except Exception as error:  # Raised here, it would end the fork server and with it every kind of job.
-    log_fault("compiling the kernels", error)
+def _load_while_wanted() -> None:
+    """The first compilation is long. It must end with the server, whether that is interrupted or killed."""
+    server, loaded = os.getppid(), threading.Event()
+
+    def follow_server() -> None:
+        while not loaded.wait(0.2):
+            if os.getppid() != server:
+                os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    watcher = threading.Thread(target=follow_server, daemon=True)
+    watcher.start()
+    from segdash.jobs.processes import load_kernels
+
+    load_kernels()
+    loaded.set()
+    # No thread may be running at a fork.
+    watcher.join()
+
+
+_load_while_wanted()

@@ -2,29 +2,28 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
+
+from segdash.jobs.runner import log_fault
 
 # System libraries on macOS do not survive a fork, and Windows has none.
 _FORKS = sys.platform == "linux"
 _LIBRARIES = [
     "segdash.jobs.runner",
-    "segdash.jobs.tasks.fit",
-    "segdash.jobs.tasks.validate",
+    *(f"segdash.jobs.tasks.{task}" for task in ("fit", "validate", "export")),
     "segdash.survey.read",
 ]
-_KERNELS = "segdash.jobs.preload"
 
 _warming = threading.Event()
 
 
 def start(target: Callable[..., None], *args: Any) -> None:
     # While the fork server compiles it starts nothing, so a job that comes early starts from scratch.
-    method = "forkserver" if _FORKS and not _warming.is_set() else "spawn"
-    _process(method, _LIBRARIES, target, *args).start()
+    _start("forkserver" if _FORKS and not _warming.is_set() else "spawn", _LIBRARIES, target, *args)
 
 
 def warm_up() -> None:
@@ -33,11 +32,11 @@ def warm_up() -> None:
     def wait_for_kernels() -> None:
         try:
             if _FORKS:
-                process = _process("forkserver", [*_LIBRARIES, _KERNELS], os.getpid)
+                _start("forkserver", ["segdash.jobs.preload", *_LIBRARIES], os.getpid).join()
             else:
-                process = _process("spawn", [], _load_kernels)
-            process.start()
-            process.join()
+                _start("spawn", [], load_kernels).join()
+        except (EOFError, BrokenPipeError):  # Interrupted, together with the server.
+            pass
         finally:
             _warming.clear()
 
@@ -45,13 +44,26 @@ def warm_up() -> None:
     threading.Thread(target=wait_for_kernels, daemon=True).start()
 
 
-def _load_kernels() -> None:
-    import_module(_KERNELS)
+def load_kernels() -> None:
+    try:
+        from segdash.cluster.warm import compile_kernels
+
+        compile_kernels()
+    except Exception as error:  # Raised, it would end the fork server or worker, and so every kind of job.
+        log_fault("compiling the kernels", error)
 
 
-def _process(method: str, preload: list[str], target: Callable[..., Any], *args: Any) -> Any:
+def _start(method: str, preload: list[str], target: Callable[..., Any], *args: Any) -> Any:
     context: Any = multiprocessing.get_context(method)
     if method == "forkserver":
         # Read only when the fork server starts, at the first process.
         context.set_forkserver_preload(preload)
-    return context.Process(target=target, args=args, daemon=True)
+    process = context.Process(target=_quietly, args=(target, *args), daemon=True)
+    process.start()
+    return process
+
+
+def _quietly(target: Callable[..., Any], *args: Any) -> None:
+    """Ctrl+C in the server's terminal reaches its jobs too, and should end them without a traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    target(*args)

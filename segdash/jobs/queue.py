@@ -21,7 +21,7 @@ def lane_width(settings: Settings, background: bool) -> int:
 def places(settings: Settings) -> dict[JobFiles, int]:
     """Each waiting job's place in its lane: 0 if it may start now, 1 if it is next, and so on."""
     active = {files: job for files in tickets(settings.data_dir) if (job := _if_active(files))}
-    found = {}
+    found: dict[JobFiles, int] = {}
     for background in (False, True):
         lane = [files for files, job in active.items() if in_background(job) == background]
         waiting = [files for files in lane if active[files].status == "queued"]

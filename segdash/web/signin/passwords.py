@@ -19,7 +19,7 @@ routes = Blueprint("passwords", __name__)
 @routes.route("/sign-in", methods=["GET", "POST"])
 def enter() -> Any:
     then, name = request.args.get("next"), request.form.get("name", "")
-    form = {
+    form: dict[str, Any] = {
         "fields": ("name", "password"),
         "button": "Sign in",
         "name": name,
