@@ -52,13 +52,19 @@ def test_two_segmentations_are_compared(page, server, project):
 
     page.get_by_label("To: segments").select_option("5")
     expect(page.locator(".moves .heading")).to_have_count(5)
-    expect(page.locator("#validate-flow .barlayer .point")).to_have_count(3 + 5)
+    expect(page.locator("#validate-flow .bars .point")).to_have_count(3 + 5)
     assert float(page.locator(".agreement dd").first.inner_text()) < 0.9
 
 
 def test_methods_are_compared_on_request(page, server, project):
     page.goto(f"{server}/p/{project.id}/validate?tab=methods&cut=4")
     page.get_by_role("button", name="Compare with 20 reruns each").click()
+    expect(page.locator(".reruns tbody tr").first).to_contain_text("of 20", timeout=PATIENCE_MS)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+
+    project.create_job("compare_methods", run_id=project.runs()[0].id, runs=2)
+    page.reload()
     expect(page.locator(".reruns tbody tr")).to_have_count(6, timeout=PATIENCE_MS)
     expect(page.locator("#validate-methods-5 .boxlayer .trace")).to_have_count(6)
     assert [len(trace["median"]) for trace in figure(page, "validate-methods-5")["data"]] == [4] * 6
