@@ -175,7 +175,8 @@ def _blank_batteries(survey: Survey) -> list[Finding]:
             if meaning == "missing"
             else "as saying no throughout"
         )
-        text = f"{count:,} of {len(survey):,} respondents ticked nothing in {_named(items)}. They count {counted}."
+        who = f"{count:,} of {len(survey):,} respondents"
+        text = f"{who} ticked nothing in {_named(items)}. They count {counted}."
         found.append(Finding("blank battery", text, _names(items), question=True))
     return sorted(
         found, key=lambda finding: all(survey.variable(n).role != "basis" for n in finding.variables)

@@ -14,15 +14,16 @@ BLANKS = frozenset(
 )
 _TYPOGRAPHY = str.maketrans("’‘´`–—−“”", "''''---\"\"", "\u200b\ufeff")
 _UNITS = r"^[$€£¥]\s?|\s?[$€£%]$"
-_GROUPING = {".": r"[,'’ \x{a0}\x{202f}]", ",": r"[.'’ \x{a0}\x{202f}]"}
+_GROUPING = {".": "[,'’ ]", ",": "[.'’ ]"}
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
 def key(text: str) -> str:
-    """Equal for spellings that differ only in letter case, spacing or typography."""
+    """Equal for spellings that differ only in letter case, spacing, typography or a full stop."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
-    return " ".join(text.casefold().split())
+    text = " ".join(text.casefold().replace("\0", "").split())
+    return text[:-1] if text[-1:] == "." and text[-2:-1].isalpha() else text
 
 
 def number_text(number: float) -> str:
@@ -53,12 +54,14 @@ def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
         except pa.ArrowInvalid:
             pass
     numbers = np.full(len(texts), np.nan)
-    maybe = pc.match_substring_regex(texts, r"^[\s\x{a0}+\-−($€£¥.,]*\d[^a-df-zA-DF-Z]*$")
+    maybe = pc.match_substring_regex(texts, r"^[\s\x{a0}+\-−($€£¥.,]*\p{Nd}[^a-df-zA-DF-Z]*$")
     if not maybe.true_count:
         return numbers
-    texts = pc.utf8_trim_whitespace(texts.filter(maybe))
+    texts = pc.utf8_trim_whitespace(pc.utf8_normalize(texts.filter(maybe), "NFKC"))
     texts = pc.replace_substring_regex(pc.replace_substring(texts, "−", "-"), r"^-([$€£¥])", r"\1-")
     texts = pc.replace_substring_regex(texts, _UNITS, "")
+    # An accountant's minus: (12.5) or 12.5-. "(1)" is a code, and "65-" a band.
+    texts = pc.replace_substring_regex(texts, r"^\((\d+[.,][\d.,]+)\)$|^(\d+[.,][\d.,]+)-$", r"-\1\2")
     found = _parse(texts, decimal)
     if np.isnan(found).any():
         other = _parse(texts, "," if decimal == "." else ".")

@@ -30,7 +30,8 @@ def top_box(survey: Survey, names: Sequence[str], boxes: int = 1, bottom: bool =
             raise InputError(
                 f"“{source.name}” has {len(source.answers)} answers, so {boxes} boxes cannot be set apart."
             )
-        from_start = bottom != (direction(source.answers) < 0)
+        turned = source.derived is not None and source.derived.step == "reverse"
+        from_start = bottom != (direction(source.answers) < 0 and not turned)
         how = Derivation(step="bottom" if from_start else "top", sources=(source.name,), boxes=boxes)
         tag = f"{'bottom' if bottom else 'top'} {'box' if boxes == 1 else boxes}"
         drafts.append((source, tag, _YES_NO | {"derived": how}))

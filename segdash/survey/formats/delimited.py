@@ -17,10 +17,12 @@ from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import unguard
 from segdash.survey.codebook import SEPARATORS, ReadOptions
-from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout, finish_table
+from segdash.survey.formats.body import finish_table
+from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout
 from segdash.survey.table import Column, Reading, Table
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
 _SAMPLE_ROWS = 30
 _BLOCK_BYTES = 16 << 20
 
@@ -29,11 +31,12 @@ csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
 
 def read_delimited(path: Path, options: ReadOptions) -> Table:
     data, encoding = _as_utf8(path.read_bytes(), options.encoding)
-    if b"\0" in data[:65536]:
+    if len(_CONTROL.findall(data, 0, 65536)) > min(len(data), 65536) / 50:
         raise InputError(
             "This is not a text table, a workbook, or an SPSS, Stata or Parquet file. "
             "Save the survey in one of these formats, or choose its encoding."
         )
+    data = data.replace(b"\0", b"")  # the padding of fixed-width exports
     separator = options.separator or _separator(data)
     head = list(islice(_rows(data, separator), HEAD_ROWS + (options.skip_rows or 0)))
     layout = find_layout([row for row, _, _ in head], options)
@@ -44,7 +47,7 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
     except pa.ArrowInvalid:
         cells = _parse(pa.py_buffer(_evened(data[start:], line, separator, layout)), separator, layout)
     columns = [Column.encode(heading, cells[i]) for i, heading in enumerate(layout.headings)]
-    if data.count(b'"', start) % 2 if b'"' in data else False:
+    if b'"' in data and data.count(b'"', start) % 2:
         for _ in _rows(data[start:], separator, line):  # raises if a quotation is left open
             pass
     decimal, doubts = (options.decimal, []) if options.decimal else _decimal_mark(columns, separator)

@@ -2,20 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-
-import numpy as np
-import pyarrow.compute as pc
 
 from segdash.errors import InputError
 from segdash.survey.cells import key, unguard
 from segdash.survey.codebook import ReadOptions
-from segdash.survey.table import Column, Heading, Reading, Table, unique_name
+from segdash.survey.propose.words import is_dont_know
+from segdash.survey.table import Heading, unique_name
 
 Row = list[str]
 HEAD_ROWS = 60
 _NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ \-T]*(?:[AP]M|Z)?", re.I)
+_UNIT = re.compile(r"|-|%|\[\D*\]|\(\D*\)")
 _CODE_NAME = re.compile(r"[A-Za-z_][\w.#\-]*")
 _MONKEY_MARKS = {"response", "open-ended response", "antwort", "réponse", "respuesta", "risposta", "resposta"}
 
@@ -24,14 +22,11 @@ _MONKEY_MARKS = {"response", "open-ended response", "antwort", "réponse", "resp
 class Layout:
     skip_rows: int
     header_rows: int
+    first_row: int
     tool: str
-    headings: list[Heading]
-    unnamed: set[int]
+    headings: list[Heading] = field(default_factory=list)
+    unnamed: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
-
-    @property
-    def first_row(self) -> int:
-        return self.skip_rows + self.header_rows
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
@@ -44,11 +39,13 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
             "Check the file, or the number of rows to skip."
         )
     width = max(len(head[skip]), *(_extent(row) for row in head[skip : skip + 2] if not all(head[skip])), 0)
-    rows = [(row + [""] * width)[:width] for row in head[skip:]]
+    filled = [position for position in range(skip, len(head)) if any(head[position])]
+    rows = [(head[position] + [""] * width)[:width] for position in filled]
     count, tool = _header_rows(rows)
     if options.header_rows is not None and options.header_rows != count:
         count, tool = options.header_rows, ""
-    layout = Layout(skip, count, tool, [], set())
+    first_row = filled[min(count, len(filled)) - 1] + 1 if count else skip
+    layout = Layout(skip, count, first_row, tool)
     if titles := [" ".join(filter(None, row)) for row in head[:skip] if any(row)]:
         layout.notes.append(f"Passed over {len(titles)} title row(s) above the header: “{titles[0][:80]}”.")
     _name_columns(layout, rows[:count], width)
@@ -94,12 +91,16 @@ def _header_rows(rows: list[Row]) -> tuple[int, str]:
     second, body = rows[1], rows[2:]
     if [key(cell) for cell in (*names[:2], *second[:1])] == ["v1", "v2", "responseid"]:
         return 2, "Qualtrics"
+    if all(_UNIT.fullmatch(cell) for cell in second) and not any(
+        all(map(_UNIT.fullmatch, row)) for row in body
+    ):
+        return 2, ""
     labelled = [i for i, cell in enumerate(second) if cell]
     numbers = sum(bool(_NUMBER_OR_DATE.fullmatch(second[i])) for i in labelled if names[i])
     if not labelled or numbers > len(labelled) // 10:
         return 1, ""
     below = {i: {key(row[i]) for row in body} - {""} for i in labelled}
-    unlike = [i for i in labelled if key(second[i]) not in below[i]]
+    unlike = [i for i in labelled if key(second[i]) not in below[i] and not is_dont_know(second[i])]
     if any(key(second[i]) in _MONKEY_MARKS for i in unlike):
         return 2, "SurveyMonkey"
     # A question above the first of its options, and nothing above the others.
@@ -131,6 +132,7 @@ def _name_columns(layout: Layout, header: list[Row], width: int) -> None:
     taken: set[str] = set()
     question, renamed = "", []
     for position, (name, sub) in enumerate(zip(names, second, strict=True)):
+        sub = "" if _UNIT.fullmatch(sub) else sub
         label, stem, item = sub, "", ""
         if grouped:
             question = name or question
@@ -155,37 +157,3 @@ def _name_columns(layout: Layout, header: list[Row], width: int) -> None:
         layout.notes.append(
             f"A name is used twice, so a number such as “(2)” was added to column(s) {which}."
         )
-
-
-def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Table:
-    """Passes over empty rows, repeats of the header, and columns with neither a name nor a cell."""
-    empties = [np.asarray(pc.equal(pc.utf8_trim_whitespace(column.values), "")) for column in columns]
-    notes = layout.notes + list(reading.notes)
-    kept = [i for i in range(len(columns)) if i not in layout.unnamed or not empties[i].all()]
-    columns, empties = [columns[i] for i in kept], [empties[i] for i in kept]
-    count = len(columns[0].codes) if columns else 0
-    empty = _rows_where(columns, empties, count)
-    if len(empty) == count:
-        raise InputError("The file has a header but no respondents. Export it again with the responses.")
-    named = (np.asarray(pc.equal(column.values, column.name)) for column in columns)
-    # A tick box holds its own name, so only a column of ids or numbers can tell a header from a respondent.
-    varied = any(len(column.values) > 3 for column in columns) and len(columns) > 1
-    repeated = _rows_where(columns, named, count) if varied else empty[:0]
-    for rows, what in ((empty, "empty row(s)"), (repeated, "repeat(s) of the header row")):
-        if len(rows):
-            notes.append(f"Passed over {len(rows):,} {what}.")
-    if len(dropped := np.concatenate([empty, repeated])):
-        rows = np.delete(np.arange(count), dropped)
-        columns = [column.rows(rows) for column in columns]
-    options = reading.options.but(skip_rows=layout.skip_rows, header_rows=layout.header_rows)
-    return Table.of(columns, reading.but(layout=layout.tool, options=options, notes=tuple(notes)))
-
-
-def _rows_where(columns: list[Column], hits: Iterable[np.ndarray], count: int) -> np.ndarray:
-    """The rows in which every column has one of its marked values."""
-    rows = np.arange(count)
-    for column, marked in zip(columns, hits, strict=True):
-        rows = rows[marked[column.codes[rows]]] if marked.any() else rows[:0]
-        if not len(rows):
-            break
-    return rows

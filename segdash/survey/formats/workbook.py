@@ -12,7 +12,8 @@ from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import number_text
 from segdash.survey.codebook import ReadOptions
-from segdash.survey.formats.layout import HEAD_ROWS, find_layout, finish_table
+from segdash.survey.formats.body import finish_table
+from segdash.survey.formats.layout import HEAD_ROWS, find_layout
 from segdash.survey.table import Column, Heading, Reading, Table
 
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>/]*>')

@@ -41,6 +41,11 @@ def unanalysable_kind(column: Column) -> Kind | None:
     if column.is_text and sum(bool(_DATE.fullmatch(text)) for text in sample) >= 0.9 * len(sample):
         return "date"
     numbers = column.numbers[used]
+    if (
+        re.search(r"date\b|datum|stamp|stempel", name_words(heading.name))
+        and (abs(numbers - 45_000) < 15_000).all()
+    ):
+        return "date"  # as a spreadsheet counts days
     whole = bool((numbers == numbers.round()).all())
     if not whole and np.isfinite(numbers).all():
         return None
@@ -85,10 +90,24 @@ def set_missing_codes(tally: Tally) -> None:
     if codes and tally.numeric:
         numbers, counts = np.array(codes, float), np.array([tally.counts[code] for code in codes])
         tally.set_missing([code for code in missing_codes(numbers, counts) if code not in tally.labelled])
+    elif strays := _strays(tally):
+        tally.set_missing(strays)
     elif len(codes) <= 2 and len(tally.counts) > len(codes) + 1:  # a code among answers given as text
         tally.set_missing(
             [c for c in codes if (float(c) < -5 or c in ("99", "999")) and c not in tally.labelled]
         )
+
+
+def _strays(tally: Tally) -> list[str]:
+    """The odd slip among numbers or among yes and no, which must not turn them into categories."""
+    if tally.labelled:
+        return []
+    for fits in (lambda code: as_number(code) is not None, lambda code: is_yes(code) or is_no(code)):
+        strays = [code for code in tally.counts if not fits(code)]
+        rare = sum(tally.counts[code] for code in strays) <= tally.counts.total() / 100
+        if strays and rare and not scale_places(list(tally.counts)[:25]):
+            return strays
+    return []
 
 
 def missing_of(tally: Tally) -> tuple[str, ...]:
@@ -163,7 +182,8 @@ def categories(tally: Tally, kind: Kind, order: list[str]) -> Fields:
 def _yes_no(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> Fields | None:
     shown = {code: tally.shown.get(code, code) for code in codes}
     unlabelled = all(as_number(text) is not None for text in shown.values())
-    if heading.typed and not says_yes_or_no(tally):
+    # Alone, N and S are more likely north and south than no and sí.
+    if (heading.typed and not says_yes_or_no(tally)) or (not shared and set(codes) == {"n", "s"}):
         return None
     words, guessed = heading_words(heading), False
     if heading.counted is not None and len(codes) <= 2:

@@ -39,6 +39,10 @@ def find_options(column: Column) -> tuple[str, list[str]] | None:
 
 def option_variables(column: Column, separator: str, options: list[str], taken: set[str]) -> list[Variable]:
     question = column.heading.label or column.name
+    # Routing past a question leaves more than the odd empty cell, or writes NULL into it.
+    blanks = np.flatnonzero(column.blank)
+    empty = len(column.codes) - column.counts[~column.blank].sum()
+    all_asked = 0 < empty < len(column.codes) / 100 and not any(column.value_keys(blanks))
     return [
         Variable(
             name=unique_name(f"{column.name} - {option or 'Other answers'}", taken),
@@ -50,7 +54,7 @@ def option_variables(column: Column, separator: str, options: list[str], taken: 
             column=column.name,
             codes=((), (key(option),)),
             separator=separator,
-            none_ticked="missing",
+            none_ticked="no" if all_asked else "missing",
         )
         for option in options
     ]
@@ -104,9 +108,7 @@ def _options(texts: list[str], counts: list[int], separator: str) -> list[str]:
     elif separator == ",":
         sure = len(moving) >= (1 if len(options) <= 4 else 2)
     else:
-        sure = (
-            bool(moving) or combinations > len(options) or all(t.rstrip().endswith(separator) for t in texts)
-        )
+        sure = bool(moving) or all(t.rstrip().endswith(separator) for t in texts)
     return sorted(options, key=natural_order) + [""] * (len(options) < len(mentions)) if sure else []
 
 

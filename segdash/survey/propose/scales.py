@@ -53,8 +53,8 @@ _ANCHOR = _table({
 })  # fmt: skip
 _MIDDLE = re.compile(
     r"\b(neither|neutra\w*|neutre|neutro|undecided|indifferent|maybe|might or|about the same|no change"
-    r"|medium|middle|moderate|(?<!ove )(?<!low )average|ok|okay|weder|teils|mittel|unentschieden|vielleicht"
-    r"|moyen|regular|ni .* ni|ne .* ne|nem .* nem|noch)\b"
+    r"|medium|middle|moderate(?! amount)|(?<!ove )(?<!low )average|ok|okay|weder|teils|mittel|unentschieden"
+    r"|vielleicht|moyen|regular|ni .* ni|ne .* ne|nem .* nem|noch)\b"
 )
 _NEGATION = re.compile(r"\b(not|no|nicht|nein|keine?n?|pas|non|nada|niet|nao|nie|per niente)\b|n't")
 _NOT_VERY = re.compile(

@@ -107,7 +107,7 @@ COUNTED = re.compile(
 )
 WEIGHT = re.compile(
     r"(\w+ )?(\w*(weights?|wgt|wght|gewicht\w*)|wt\w{0,5}|\w{0,6}wt|gew|poids|pond\w*|peso|pesi|weging|"
-    r"weegfactor|waga|vikt|paino)( (\d+|final|factor|var\w*|\w{1,4}))?"
+    r"weegfactor|waga|vikt|paino)( (\d+|final|factor|var\w*|\w{1,4})){0,2}"
 )
 BODY = re.compile(r"\b(kg|kilos?|lbs?|pounds|body|birth|height|grosse|taille|bmi)\b|korper")
 
