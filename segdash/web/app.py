@@ -3,6 +3,10 @@
 import threading
 from importlib import import_module
 
+# plotly's JSON encoder uses these two if they are in sys.modules, even while another thread is still
+# importing them, and then fails the request. So they are loaded before the first one.
+import pandas  # noqa: F401
+import PIL.Image  # noqa: F401
 from dash import Dash
 
 from segdash.jobs import processes
@@ -50,6 +54,6 @@ def start(app: Dash) -> None:
         processes.warm_up()
     site.workers.start()
     # Opening a stored solution imports its method, and with that numba.
-    threading.Thread(target=import_module, args=("numba",), daemon=True).start()
+    threading.Thread(target=import_module, args=("segdash.cluster.warm",), daemon=True).start()
     if site.settings.team and (token := site.accounts.setup_token()):
         print(f"Create the administrator at {site.settings.url}/welcome/{token} (works once)", flush=True)

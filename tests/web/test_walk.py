@@ -105,7 +105,7 @@ def observe(world, monkeypatch):
 
 
 def forged(world, dependency, tab):
-    """A value that gets a callback past its first look at the input. Every id in it is the private project's."""
+    """Gets a callback past its first look at the input. Every id in it is the private project's."""
     ids = {"project": world.project.id, "run": world.run.id, "id": world.job.id, "file": world.file_id}
     address = {"path": f"/p/{ids['project']}/explore", "query": {"run": ids["run"], "cut": "3", "tab": tab}}
     anything = {
