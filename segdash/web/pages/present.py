@@ -8,8 +8,7 @@ from dash.development.base_component import Component
 
 from segdash.analysis.cards import cards
 from segdash.analysis.ranking import ranking
-from segdash.analysis.study import View
-from segdash.analysis.targeting import suggest_measures, targeting
+from segdash.analysis.targeting import DOCUMENT, Axes, complete_axes, targeting
 from segdash.figures.base import Figure
 from segdash.figures.cards import cards_html
 from segdash.figures.item_grid import heat_map
@@ -27,18 +26,21 @@ TREE_WIDTH = 660
 MOST_RANKED = 14
 
 
-def _targeting(view: View) -> Figure:
-    x, y = suggest_measures(view)
-    return targeting_chart(targeting(view, {x: 1}, {y: 1}), CHART_WIDTH, CHART_HEIGHT, large=True)
+def _profiles(scene: Scene) -> Figure:
+    return heat_map(scene.view, CHART_WIDTH, large=True)
 
 
-def _ranking(view: View) -> Figure:
-    ranked = ranking(view)
-    return ranking_chart(ranked.basis, CHART_WIDTH, large=True, most=MOST_RANKED)
+def _ranking(scene: Scene) -> Figure:
+    return ranking_chart(ranking(scene.view).basis, CHART_WIDTH, large=True, most=MOST_RANKED)
 
 
-COMPARISONS: dict[str, tuple[str, Callable[[View], Figure]]] = {
-    "profiles": ("The segments side by side", lambda view: heat_map(view, CHART_WIDTH, large=True)),
+def _targeting(scene: Scene) -> Figure:
+    axes = complete_axes(scene.view, scene.run.documents.read(DOCUMENT, Axes))
+    return targeting_chart(targeting(scene.view, axes.x, axes.y), CHART_WIDTH, CHART_HEIGHT, large=True)
+
+
+COMPARISONS: dict[str, tuple[str, Callable[[Scene], Figure]]] = {
+    "profiles": ("The segments side by side", _profiles),
     "ranking": ("What separates them most", _ranking),
     "targeting": ("Which to go for", _targeting),
 }
@@ -85,7 +87,7 @@ def draw(data: dict[str, Any]) -> list[Any]:
         bar,
         inspector(scene) if at == 0 else "",
         cards_html([cards(view)[at - 1]], large=True) if segment else "",
-        chart(view) if chart else None,
+        chart(scene) if chart else None,
         at != 0,
         at == 0,
     ]
