@@ -19,7 +19,7 @@ CUTS = (3, 6, 4, 7, 5)
 
 
 def watch(page: Page, url: str, store: Store) -> list[float]:
-    """Seconds from the end of a run to either verdict; then milliseconds for a cut in Explore, busy and idle."""
+    """Seconds from the end of a run to either verdict, then milliseconds for a cut, busy and idle."""
     survey = guest_survey()
     project = store.create("Guests", survey=survey, simulated=True)
     solution = segdash.fit(survey)

@@ -7,16 +7,19 @@ from segdash.analysis.validation.certainty import EDGES, Gorge
 from segdash.figures.base import GRID, Figure, figure, letters_in, wrap
 
 PANEL_WIDTH = 230
-PANEL_HEIGHT = 180
+PLOT_HEIGHT, AXIS_HEIGHT, LINE_HEIGHT = 110, 30, 17
 
 
 def gorge_figure(view: View, gorge: Gorge, width: int) -> Figure:
     across = min(len(view.segments), max(width // PANEL_WIDTH, 1))
     down = math.ceil(len(view.segments) / across)
+    names = [wrap(f"{s.number}  {s.name}", letters_in(0.88 * width / across)) for s in view.segments]
+    heading = LINE_HEIGHT * (1 + max(name.count("<br>") for name in names)) + 6
+    panel = heading + PLOT_HEIGHT + AXIS_HEIGHT
     traces, titles, axes = [], [], {}
     for at, segment in enumerate(view.segments):
         row, column = divmod(at, across)
-        left, top, suffix = column / across, 1 - (row + 0.26) / down, str(at + 1) if at else ""
+        left, top, suffix = column / across, 1 - (row + heading / panel) / down, str(at + 1) if at else ""
         shared = {"tickformat": ".0%", "fixedrange": True, "gridcolor": GRID, "automargin": False}
         axes[f"xaxis{suffix}"] = {
             **shared,
@@ -28,7 +31,7 @@ def gorge_figure(view: View, gorge: Gorge, width: int) -> Figure:
         }
         axes[f"yaxis{suffix}"] = {
             **shared,
-            "domain": [max(top - 0.62 / down, 0), top],
+            "domain": [max(top - PLOT_HEIGHT / panel / down, 0), top],
             "anchor": f"x{suffix}",
             "range": [0, gorge.shares.max() * 1.05],
             "showticklabels": column == 0,
@@ -45,7 +48,6 @@ def gorge_figure(view: View, gorge: Gorge, width: int) -> Figure:
                 "hovertemplate": "%{y:.0%} of the segment have a certainty near %{x:.0%}<extra></extra>",
             }
         )
-        title = wrap(f"{segment.number}  {segment.name}", letters_in(0.88 * width / across))
         place = {
             "xref": "paper",
             "yref": "paper",
@@ -54,8 +56,8 @@ def gorge_figure(view: View, gorge: Gorge, width: int) -> Figure:
             "xanchor": "left",
             "yanchor": "bottom",
         }
-        titles.append({**place, "text": title, "align": "left", "showarrow": False})
+        titles.append({**place, "text": names[at], "align": "left", "showarrow": False})
     margin = {"l": 44, "r": 8, "t": 4, "b": 8}
     return figure(
-        traces, False, height=PANEL_HEIGHT * down, bargap=0.08, annotations=titles, margin=margin, **axes
+        traces, False, height=panel * down + 12, bargap=0.08, annotations=titles, margin=margin, **axes
     )

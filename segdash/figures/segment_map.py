@@ -9,7 +9,8 @@ from segdash.analysis.validation.components import SegmentMap
 from segdash.figures.base import FAINT, MUTED, Figure, figure, ink_on, text, wrap, wrapped_lines
 
 MOST_ARROWS = 14
-LABEL_LETTERS = 30
+MOST_LINES = 28
+LABEL_LETTERS = 34
 HEIGHT = 560
 LINE_PIXELS = 17
 
@@ -62,6 +63,10 @@ def _arrows(plane: SegmentMap, reach: float) -> tuple[list[dict[str, Any]], list
     """The longest arrows. Their labels stand in a column on either side, where none covers another."""
     lengths = np.hypot(*plane.arrows.T)
     longest = [item for item in np.argsort(-lengths)[:MOST_ARROWS] if lengths[item] > 0]
+    lines = np.array([len(wrapped_lines(label, LABEL_LETTERS)) for label in plane.items])
+    # Long wording leaves room for fewer.
+    while len(longest) > 1 and np.bincount(plane.arrows[longest, 0] >= 0, lines[longest]).max() > MOST_LINES:
+        longest.pop()
     tips = plane.arrows * 0.9 * reach / (lengths.max() or 1)
     head = {"symbol": "arrow", "angleref": "previous", "size": [0, 9], "color": MUTED}
     traces = [
@@ -72,8 +77,7 @@ def _arrows(plane: SegmentMap, reach: float) -> tuple[list[dict[str, Any]], list
         items = sorted(
             (item for item in longest if (tips[item, 0] >= 0) == (side > 0)), key=lambda i: tips[i, 1]
         )
-        lines = np.array([len(wrapped_lines(plane.items[item], LABEL_LETTERS)) for item in items])
-        heights = _spread_out(tips[items, 1], lines * LINE_PIXELS * 2.4 * reach / HEIGHT, 1.05 * reach)
+        heights = _spread_out(tips[items, 1], lines[items] * LINE_PIXELS * 2.4 * reach / HEIGHT, 1.05 * reach)
         for item, y in zip(items, heights.tolist(), strict=True):
             x = side * 1.08 * reach
             leader = {"color": FAINT, "width": 1, "dash": "dot"}

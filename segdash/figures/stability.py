@@ -76,7 +76,10 @@ def index_figure(
     levels, values = [at.k for at in validation.levels], [getattr(at, index) for at in validation.levels]
     trace = curve(levels, values, title, ACCENT, "solid", "circle")
     return figure(
-        [trace], height=230, xaxis=LEVEL_AXIS, yaxis={"title": {"text": title}, "hoverformat": ".3f"}
+        [trace],
+        height=230,
+        xaxis=LEVEL_AXIS,
+        yaxis={"title": {"text": title, "standoff": 10}, "hoverformat": ".3f"},
     )
 
 

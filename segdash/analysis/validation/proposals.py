@@ -13,7 +13,7 @@ SLIGHT_GAIN = 0.01
 CRITERIA = {"bic": "BIC", "micl": "MICL", "icl": "ICL"}
 
 
-def propose(levels: Sequence[Level], structure: Structure) -> tuple[Proposal, ...]:
+def propose(levels: Sequence[Level], structure: Structure | None) -> tuple[Proposal, ...]:
     """The numbers that the most telling signs point to, in the order of those signs."""
     levels = [level for level in levels if level.k > 1]
     useful = [level for level in levels if level.smallest >= SMALLEST_USEFUL_SHARE] or levels
@@ -33,11 +33,13 @@ def _firmness(level: Level) -> float:
     return level.stability.data.mean if level.stability else level.silhouette
 
 
-def _signs(levels: list[Level], useful: list[Level], structure: Structure) -> Iterator[tuple[int, str]]:
+def _signs(
+    levels: list[Level], useful: list[Level], structure: Structure | None
+) -> Iterator[tuple[int, str]]:
     for name, title in CRITERIA.items():
         if scores := {at.k: at.criteria[name] for at in levels if name in at.criteria}:
             yield min(scores, key=scores.__getitem__), f"It has the best {title} (fit against complexity)."
-    found = [at for at in useful if at.structure == structure != "convenient"]
+    found = [at for at in useful if structure and at.structure == structure != "convenient"]
     if structure == "natural":
         yield from _widest_gap(found)
     steadiness = {at.k: at.stability.data.mean for at in found if at.stability}

@@ -42,7 +42,9 @@ def validate(
     levels = _measure_levels(study, sample)
     trials = Trials(sample)
     if publish:
-        publish(Validation(levels=levels))
+        # Information criteria need no refit, so their proposals need not wait.
+        early = propose(levels, None) if study.solution.fitted.criteria else ()
+        publish(Validation(levels=levels, proposals=early))
         publish(_judge(levels, trials, _draft(sample, effort), portion(progress, 0, DRAFT_SHARE)))
         progress = portion(progress, DRAFT_SHARE, 1)
     return _judge(levels, trials, effort, progress).model_copy(update={"complete": True})
