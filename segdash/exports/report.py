@@ -10,7 +10,7 @@ from segdash.analysis.banner import banner
 from segdash.analysis.cards import cards
 from segdash.analysis.study import View
 from segdash.exports.brief import Brief
-from segdash.exports.wording import base_note, method_note, stability_text
+from segdash.exports.wording import base_note, method_note, stability_text, verdict
 from segdash.figures import banner as banner_figure
 from segdash.figures import cards as cards_figure
 from segdash.figures.base import CONFIG
@@ -36,19 +36,19 @@ def write_report(brief: Brief, path: Path) -> None:
         cuts.append(_cut(view))
     study = brief.view.study
     heights = cut_heights(study) if study.solution.fitted.tree else {}
-    verdict = validation.verdict if validation else None
+    judged = verdict(brief)
     data = {
         "config": CONFIG,
         "chosen": views.index(brief.view),
         "heights": [heights.get(len(view.segments)) if view.even else None for view in views],
         "figures": [cut["figures"] for cut in cuts],
-        "stability": contest_figure(validation, "stability") if validation and verdict else None,
+        "stability": contest_figure(validation, "stability") if validation and judged else None,
     }
     page = _templates.get_template("report.html").render(
         brief=brief,
         base=base_note(brief),
         cuts=cuts,
-        verdict=verdict,
+        verdict=judged,
         method=method_note(brief),
         fewest=FEWEST_IN_SEGMENT,
         stability_text=stability_text,

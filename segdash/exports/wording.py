@@ -20,6 +20,23 @@ _SETTINGS = {
     "select": "with variable selection",
     "criterion": "criterion {}",
 }
+_VERDICTS = {
+    "natural": (
+        "Yes: these are distinct, natural segments",
+        "Respondents fall into groups that are steadier or more sharply separated than a smooth continuum "
+        "of answers would give.",
+    ),
+    "reproducible": (
+        "Broadly: these are reproducible regions of the market",
+        "New samples give a similar split, clearly more so than shuffled answers do. But the segments shade "
+        "into one another, and are not separate types of people.",
+    ),
+    "convenient": (
+        "Not reliably: this is one convenient way to divide the market",
+        "The split is not clearly steadier than one of shuffled answers, so another sample may well give "
+        "other segments.",
+    ),
+}
 _SPELLINGS = {"kmeans": "k-means", "lvq": "LVQ", "ward": "Ward", "bic": "BIC", "micl": "MICL"}
 
 
@@ -38,6 +55,17 @@ def stability_text(segment: Segment) -> str:
     if segment.stability is None:
         return "not checked"
     return f"{badge(segment.stability)}, {percent(segment.stability)}"
+
+
+def verdict(brief: Brief) -> tuple[str, str] | None:
+    """On this number of segments, and addressed to the client: the screen's verdict advises the analyst."""
+    validation, count = brief.validation, len(brief.view.segments)
+    if not (validation and validation.verdict):
+        return None
+    structure = next((level.structure for level in validation.levels if level.k == count), None)
+    if structure is None or not brief.view.even:
+        return "Judge each segment by its own stability", "This cut was not among those tested as a whole."
+    return _VERDICTS[structure]
 
 
 def method_note(brief: Brief) -> list[tuple[str, str]]:

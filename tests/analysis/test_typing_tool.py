@@ -7,6 +7,7 @@ from segdash.analysis.typing_tool.logit import RIDGE, fit_logit, probabilities
 from segdash.analysis.typing_tool.questionnaire import ask
 from segdash.analysis.typing_tool.search import search_typing
 from segdash.errors import InputError
+from segdash.survey.prepare import centre
 from segdash.survey.survey import Survey
 from tests.analysis.known_segments import study_of
 
@@ -106,3 +107,12 @@ def test_codes_are_accepted_unless_one_reads_like_another_answers_label():
     assert labelled("Low", "Middle", "High").value_of("3") == 2
     assert labelled("0", "1", "2").value_of("1") == 1
     assert "3" not in labelled("0", "1", "2").spellings
+
+
+def test_a_centred_rating_is_asked_as_the_plain_rating():
+    frame = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (200, 3))).add_prefix("r")
+    survey = Survey.from_frame(frame, kinds=dict.fromkeys(frame, "ordinal"))
+    survey = survey.with_codebook(centre(survey, list(frame)))
+    basis = [variable.name for variable in survey.variables if variable.derived]
+    view = study_of(survey, 1 + (frame.r0 > frame.r1).to_numpy(), basis=basis).view(2)
+    assert set(names(search_typing(view), 2)) == {"r0", "r1"}

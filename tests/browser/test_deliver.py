@@ -82,7 +82,7 @@ def test_the_typing_tool_follows_the_analysts_choices(deliver, tmp_path):
     page.locator(".typing-question").first.get_by_text("Yes").click()
     expect(page.locator(".typed")).to_contain_text(re.compile("|".join(map(re.escape, NAMES))))
     sheet = openpyxl.load_workbook(fetch(page, "Download the typing tool", tmp_path))["One person"]
-    asked = [row[1].value for row in sheet[4 : 3 + len(BASIS)]]
+    asked = [row[1].value for row in sheet[5 : 4 + len(BASIS)]]
     assert asked[0] == "likes b" and set(asked) == set(BASIS)
 
 

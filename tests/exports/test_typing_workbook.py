@@ -6,13 +6,15 @@ import pytest
 
 import segdash
 from segdash.analysis.study import Study
+from segdash.analysis.typing_tool.questionnaire import questionnaire
 from segdash.analysis.typing_tool.search import search_typing
 from segdash.exports.deliverables import write
 from segdash.exports.workbooks import typing_tool
 from segdash.survey.codebook import Derivation, Variable
+from segdash.survey.edits import edit
 from tests.exports.samples import BASIS, NAMES, RESPONDENTS, awkward_frame, read_frame, recalculated
 
-FIRST_ROW, FIRST_ANSWER = 5, 5
+FIRST_ROW, FIRST_ANSWER = 6, 5
 
 
 def put(cell, text):
@@ -28,6 +30,7 @@ def test_libreoffice_gives_every_respondent_pythons_segment(program, tmp_path, m
     frame = awkward_frame()
     frame["ticked"] = np.where(frame["likes a"] == "yes", "Ticked", "")
     survey = read_frame(frame, tmp_path / "in.csv")
+    survey = survey.with_codebook(edit(survey, {name: {"battery": "Likes"} for name in BASIS[:2]}))
     ticked = Variable(name="ticked", kind="binary", answers=("No", "Yes"), codes=((), ("ticked",)), tick=True)
     top = Variable(
         name="top",
@@ -41,7 +44,7 @@ def test_libreoffice_gives_every_respondent_pythons_segment(program, tmp_path, m
     solution = segdash.fit(survey, basis, "kmeans", 4)
     view = Study(survey, solution).view(4)
     typing = search_typing(view)
-    tool = typing.of_length(len(basis)).tool
+    tool, _ = questionnaire(survey, typing.of_length(len(basis)).tool)
     write(view, tmp_path / "tool.xlsx", "typing", typing=typing, questions=len(basis))
 
     pasted = frame[
@@ -54,8 +57,9 @@ def test_libreoffice_gives_every_respondent_pythons_segment(program, tmp_path, m
         for column, answer in enumerate(answers, FIRST_ANSWER):
             put(book["Batch"].cell(row, column), answer)
     book["Batch"].cell(FIRST_ROW + RESPONDENTS + 2, FIRST_ANSWER, "yes")
-    for row, answer in enumerate(pasted[1], 4):
-        put(book["One person"].cell(row, 3), f" {answer.upper()}".replace("SS", "ß"))
+    inputs = [row[2] for row in book["One person"] if row[2].fill.fgColor.rgb == "FFFFFBE6"]
+    for cell, answer in zip(inputs, pasted[1], strict=True):
+        put(cell, f" {answer.upper()}".replace("SS", "ß"))
     book.save(tmp_path / "filled.xlsx")
 
     book = openpyxl.load_workbook(recalculated(program("soffice"), tmp_path / "filled.xlsx"), data_only=True)
@@ -68,9 +72,9 @@ def test_libreoffice_gives_every_respondent_pythons_segment(program, tmp_path, m
     assert not refused[0] and refused[1] == "Check the answer to question 2"
     assert not any(unused)
     assert "More people than formulas" in book["Batch"].cell(FIRST_ROW - 1, 1).value
-    person = list(book["One person"].iter_rows(min_row=5 + len(basis), max_col=3, values_only=True))
+    person = list(book["One person"].iter_rows(min_row=3, max_col=3, values_only=True))
     assert person[0][0] == segments[1]
-    assert [row[2] for row in person[3:]] == pytest.approx(probabilities[1])
+    assert [row[2] for row in person[-4:]] == pytest.approx(probabilities[1])
 
 
 def test_all_blanks_are_not_assigned_and_names_are_no_formulas(view, program, tmp_path, monkeypatch):

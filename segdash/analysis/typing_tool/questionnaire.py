@@ -1,9 +1,12 @@
 """How a tool's question is put to a person, and how their answer may be spelt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
+from segdash.analysis.typing_tool.tool import Tool
 from segdash.survey.cells import BLANKS, number_text
 from segdash.survey.codebook import Variable
 from segdash.survey.decode import decode
@@ -18,17 +21,40 @@ _RECODES = ("top", "bottom", "reverse", "merge")
 class Asked:
     """Texts map to the value of the tool's variable, which is NaN for no answer."""
 
-    label: str
+    variable: Variable
+    """The one whose wording is put."""
     choices: dict[str, float]
     """Empty for a question that is answered with a number."""
     spellings: dict[str, float]
     """The choices, and what stands for them or for no answer in the survey's file, a blank included."""
+
+    @property
+    def wording(self) -> str:
+        """Without the stem of its battery."""
+        return self.variable.item if self.variable.battery else self.variable.label
 
     def value_of(self, answer: str | float | None) -> float:
         """Of a choice, a number, or None for a blank."""
         if answer is None or isinstance(answer, str):
             return self.spellings.get(answer or "", np.nan)
         return np.nan if self.choices else self.spellings.get(number_text(answer), answer)
+
+
+def by_stem(asked: Sequence[Asked]) -> list[tuple[str, list[int]]]:
+    """Runs of positions under their shared stem, which is empty only where no question has one."""
+    other = "Other questions" if any(question.variable.battery for question in asked) else ""
+    runs = groupby(range(len(asked)), lambda at: asked[at].variable.battery or other)
+    return [(stem, list(run)) for stem, run in runs]
+
+
+def questionnaire(survey: Survey, tool: Tool) -> tuple[Tool, list[Asked]]:
+    """The tool and its questions in the order of asking, with the items of a battery together."""
+    asked = [ask(survey, question.name) for question in tool.questions]
+    stems = [question.variable.battery or at for at, question in enumerate(asked)]
+    order = sorted(range(len(asked)), key=lambda at: stems.index(stems[at]))
+    return Tool(start=tool.start, questions=tuple(tool.questions[at] for at in order)), [
+        asked[at] for at in order
+    ]
 
 
 def ask(survey: Survey, name: str) -> Asked:
@@ -42,7 +68,7 @@ def ask(survey: Survey, name: str) -> Asked:
             dict(zip(texts, recode(np.array(list(texts.values())), recoded).tolist(), strict=True))
             for texts in (original.choices, original.spellings)
         )
-        return Asked(original.label, choices, spellings)
+        return Asked(original.variable, choices, spellings)
 
     choices = {answer: float(at) for at, answer in enumerate(variable.answers)}
     absent = dict.fromkeys((*sorted(BLANKS), *variable.missing), np.nan)
@@ -52,7 +78,7 @@ def ask(survey: Survey, name: str) -> Asked:
     if any(folded.get(text.casefold(), value) != value for text, value in in_file.items()):
         in_file = {}
     blank = {"": 0.0} if variable.tick else {}
-    return Asked(variable.label, choices, absent | in_file | blank | choices)
+    return Asked(variable, choices, absent | in_file | blank | choices)
 
 
 def _in_file(survey: Survey, variable: Variable) -> dict[str, float]:

@@ -69,8 +69,22 @@ class Typing(BaseModel):
 
 def askable(study: Study) -> tuple[Variable, ...]:
     """The questions that a tool may ask: the basis, then the background."""
+    basis = map(study.survey.variable, _basis_names(study))
+    return tuple(
+        v
+        for v in dict.fromkeys((*basis, *study.background))
+        if len(v.answers) <= MOST_CATEGORIES and not _centred(v)
+    )
+
+
+def _basis_names(study: Study) -> list[str]:
+    """A centred rating takes a whole battery to answer, so the plain rating stands in for it."""
     basis = map(study.survey.variable, study.solution.recipe.basis)
-    return tuple(v for v in (*basis, *study.background) if len(v.answers) <= MOST_CATEGORIES)
+    return [v.derived.sources[0] if v.derived and _centred(v) else v.name for v in basis]
+
+
+def _centred(variable: Variable) -> bool:
+    return variable.derived is not None and variable.derived.step == "centre"
 
 
 def search_typing(
@@ -126,8 +140,8 @@ def _candidates(study: Study, forced: list[str], barred: Sequence[str], backgrou
             )
     if both := set(forced) & set(barred):
         raise InputError(f"“{offered[min(both)].label}” is both forced and barred. Choose one of the two.")
-    pool = offered if background else study.solution.recipe.basis
-    names = [name for name in dict.fromkeys((*forced, *pool)) if name not in barred]
+    pool = offered if background else _basis_names(study)
+    names = [name for name in dict.fromkeys((*forced, *pool)) if name in offered and name not in barred]
     if not names:
         raise InputError("Every question is barred. Allow at least one.")
     return [offered[name] for name in names]

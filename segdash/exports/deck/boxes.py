@@ -11,7 +11,7 @@ from segdash.analysis.profiles import profile, shown_columns
 from segdash.analysis.study import Segment, View
 from segdash.exports.deck.canvas import Box, Deck, Slide
 from segdash.exports.deck.charts import Series, add_whiskers, row_bars
-from segdash.exports.deck.grid import Cell, Row, add_table, band, head, row_height, segment_head
+from segdash.exports.deck.grid import Cell, Row, add_table, band, even_parts, head, row_height, segment_head
 from segdash.figures.base import level, tint
 from segdash.figures.box_canvas import SIGNS
 
@@ -58,7 +58,7 @@ def box_slides(deck: Deck, view: View, base: str) -> None:
     profiles, footnote = profile(view), f"{HOW_TO_READ} {base}"
     area, shown = deck.area_above(footnote), shown_columns(profiles)
     slides: list[tuple[Sequence[Segment], list[Line], list[float]]] = []
-    for segments in _even_parts(view.segments, MOST_ACROSS):
+    for segments in even_parts(view.segments, MOST_ACROSS):
         longest = max(len(profiles.columns[at].label) for at in shown)
         label = min(max(5.6 * longest + 12, 110), 0.27 * area.width)
         widths = [label, 44, *[(area.width - label - 44) / len(segments)] * len(segments)]
@@ -68,9 +68,9 @@ def box_slides(deck: Deck, view: View, base: str) -> None:
         most = next(
             most
             for most in range(room, 0, -1)
-            if all(len(under_stems(profiles, part)) <= room for part in _even_parts(shown, most))
+            if all(len(under_stems(profiles, part)) <= room for part in even_parts(shown, most))
         )
-        slides += [(segments, under_stems(profiles, part), widths) for part in _even_parts(shown, most)]
+        slides += [(segments, under_stems(profiles, part), widths) for part in even_parts(shown, most)]
     for at, (segments, lines, widths) in enumerate(slides, 1):
         count = f" ({at} of {len(slides)})" if len(slides) > 1 else ""
         slide = deck.slide(f"The segments side by side{count}", footnote)
@@ -83,13 +83,8 @@ def box_slides(deck: Deck, view: View, base: str) -> None:
             _boxes(slide, box, profiles, segment, lines)
 
 
-def _even_parts(items: Sequence, most: int) -> list[Sequence]:
-    size = math.ceil(len(items) / math.ceil(len(items) / most))
-    return [items[first : first + size] for first in range(0, len(items), size)]
-
-
 def _rows(profiles: BasisProfiles, segments: Sequence[Segment], lines: Sequence[Line]) -> list[Row]:
-    rows: list[Row] = [[head("", "l"), head("All", "r"), *map(segment_head, segments)]]
+    rows: list[Row] = [[head("Question", "l"), head("All", "r"), *map(segment_head, segments)]]
     for line in lines:
         if isinstance(line, str):
             rows.append(band(line))

@@ -1,5 +1,6 @@
 """Native tables, with row heights worked out beforehand to fit the slide and line up with charts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
@@ -43,6 +44,11 @@ def row_height(row: Row, widths: Sequence[float], size: float) -> float:
     spans = widths if len(row) > 1 else [sum(widths)]
     pairs = zip(row, spans, strict=True)
     return max(text_height(cell.text, span - 2 * PADDING, size, cell.bold) for cell, span in pairs) + PADDING
+
+
+def even_parts(items: Sequence, most: int) -> list[Sequence]:
+    size = math.ceil(len(items) / math.ceil(len(items) / most))
+    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def paginate(

@@ -13,8 +13,9 @@ from segdash.exports.deck.canvas import Box, Deck, Slide, Text, text_height
 from segdash.exports.deck.charts import Series, row_bars
 from segdash.exports.deck.grid import Cell, Row, add_table, band, head, segment_head
 from segdash.exports.wording import stability_text
-from segdash.figures.base import FAINT, ink_on, level, percent
+from segdash.figures.base import FAINT, ink_on, percent
 from segdash.figures.cards import fact_label, sentences
+from segdash.figures.tables import row_texts
 
 MOST_LINES = 11
 
@@ -34,7 +35,7 @@ def segment_slide(deck: Deck, view: View, card: Card, base: str) -> None:
         f"{bars}. ▲ ▼ clearly above or below; △ ▽ far off, but uncertain. {base}",
     )
     strip, rest = slide.area.cut(28)
-    size = f"{percent(segment.share)} of the market  ·  {segment.respondents:,} respondents"
+    size = f"Share: {percent(segment.share)}  ·  {segment.respondents:,} respondents"
     stability = "" if segment.stability is None else f"  ·  Stability: {stability_text(segment)}"
     slide.block(strip, segment.colour, Text(size + stability, 14, bold=True, colour=ink_on(segment.colour)))
     left, right = rest.cut(12)[1].columns(0.55)
@@ -64,7 +65,12 @@ def _differences(
     scale: tuple[float, float] | None,
 ) -> None:
     rows: list[Row] = [
-        [head(""), head(""), replace(segment_head(segment, "Segment"), align="r"), head("All", "r")]
+        [
+            head("Question", "l"),
+            head(""),
+            replace(segment_head(segment, "Segment"), align="r"),
+            head("All", "r"),
+        ]
     ]
     for line in lines:
         if isinstance(line, str):
@@ -102,17 +108,16 @@ def _portrait(slide: Slide, box: Box, card: Card) -> None:
     slide.text(words, *story)
     if not card.who:
         return
-    rows = [
-        [
-            Cell(fact_label(fact)),
-            Cell(
-                ["", "▲", "▼"][fact.direction] + level(fact.value, fact.measure.is_share),
-                "r",
-                bool(fact.direction),
-            ),
-            Cell(level(fact.total, fact.measure.is_share), "r"),
-        ]
-        for fact in card.who
+    rows = []
+    for fact in card.who:
+        own, everyone = row_texts([fact.value, fact.total], fact.measure.is_share)
+        marked = Cell(["", "▲", "▼"][fact.direction] + own, "r", bool(fact.direction))
+        rows.append([Cell(fact_label(fact)), marked, Cell(everyone, "r")])
+    header = [
+        head("Background", "l"),
+        replace(segment_head(card.segment, "Segment"), align="r"),
+        head("All", "r"),
     ]
-    header = [head(""), replace(segment_head(card.segment, "Segment"), align="r"), head("All", "r")]
-    add_table(slide, table, [table.width * share for share in (0.67, 0.18, 0.15)], [header, *rows], 11)
+    add_table(
+        slide, table, [table.width * share for share in (0.67, 0.18, 0.15)], [header, *rows], 12, roomiest=14
+    )

@@ -13,9 +13,10 @@ from segdash.exports.deck.grid import Cell, Row, add_table, head, paginate, segm
 from segdash.exports.deck.segment import segment_slide
 from segdash.exports.deck.template import open_template
 from segdash.exports.deck.tree import tree_slide
-from segdash.exports.wording import SIMULATED, base_note, method_note, stability_text, subtitle
-from segdash.figures.base import ACCENT, FAINT, MUTED, percent
+from segdash.exports.wording import SIMULATED, base_note, method_note, stability_text, subtitle, verdict
+from segdash.figures.base import percent
 from segdash.figures.cards import sentences
+from segdash.figures.stability import SOURCES
 
 
 def write_deck(brief: Brief, path: Path) -> None:
@@ -77,16 +78,15 @@ def _overview(deck: Deck, view: View, portraits: list[Card], base: str) -> None:
 
 def _stability(deck: Deck, brief: Brief, base: str) -> None:
     validation, segments = brief.validation, brief.view.segments
-    if not (validation and validation.verdict):
+    if not (validation and (judged := verdict(brief))):
         return
     slide = deck.slide(
         "Would a new sample give the same segments?",
         "Stability is how much of a segment is found again in bootstrap samples (mean Jaccard). Agreement is "
         f"the adjusted Rand index between two such samples: 1 is identical, and 0 is chance. {base}",
     )
-    top, rest = slide.area.cut(88)
-    verdict = validation.verdict
-    slide.text(top, Text(verdict.headline, 15, bold=True, after=3), Text(verdict.explanation, 12))
+    top, rest = slide.area.cut(66)
+    slide.text(top, Text(judged[0], 15, bold=True, after=3), Text(judged[1], 12))
     left, right = rest.columns(0.5)
     rows = [[segment_head(s, str(s.number)), Cell(s.name), Cell(stability_text(s), "ctr")] for s in segments]
     add_table(
@@ -98,13 +98,13 @@ def _stability(deck: Deck, brief: Brief, base: str) -> None:
         roomiest=16,
     )
     contests = {level.k: level.stability for level in validation.levels if level.stability}
-    lines = (
-        ("This survey", "data", ACCENT),
-        ("A continuum", "continuum", MUTED),
-        ("Noise", "shuffled", FAINT),
-    )
     series = [
-        Series(name, [getattr(c, side).mean for c in contests.values()], ink) for name, side, ink in lines
+        Series(
+            "This survey" if source == "data" else name,
+            [getattr(c, source).mean for c in contests.values()],
+            colour,
+        )
+        for source, (name, colour, *_) in SOURCES.items()
     ]
     title = "Agreement between samples, by number of segments"
     if contests:

@@ -65,24 +65,27 @@ class Sheet:
         cells.set_margins(0.5, 0.5, 0.5, 0.7)
         cells.set_footer("&L&8&A&R&8&P / &N")
 
-    def add(self, *entries: tuple[Any, Style], lines: int = 1) -> None:
-        """A row of values with their styles. None and NaN leave a cell empty."""
-        for column, (value, style) in enumerate(entries):
+    def add(self, *entries: tuple[Any, Style], lines: int = 1, span: int = 1) -> None:
+        """Values with their styles. None and NaN leave a cell empty. The first covers `span` columns."""
+        if span > 1:
+            self.cells.merge_range(self.row, 0, self.row, span - 1, "", self.book.style(entries[0][1]))
+        for column, (value, style) in zip((0, *range(span, span + len(entries) - 1)), entries, strict=True):
             if isinstance(value, str) and value:
                 # Not write(), which takes "{=...}" for a formula whatever the options say.
                 self.cells.write_string(self.row, column, value, self.book.style(style))
-                lines = max(lines, _lines(value, self.widths[column], style))
+                width = self.widths[column] if column else sum(self.widths[:span])
+                lines = max(lines, _lines(value, width, style))
             elif value in (None, "") or not math.isfinite(value):
                 self.cells.write_blank(self.row, column, None, self.book.style(style))
             else:
                 self.cells.write_number(self.row, column, value, self.book.style(style))
-        self._end_row(lines, 10)
+        font_size = entries[0][1].get("font_size", 10)
+        self.cells.set_row(self.row, min(lines * LINE_HEIGHT * font_size / 10 + 3, TALLEST_ROW))
+        self.row += 1
 
     def across(self, text: str, style: Style) -> None:
         """A row of one text over all the columns."""
-        self.cells.merge_range(self.row, 0, self.row, len(self.widths) - 1, "", self.book.style(style))
-        self.cells.write_string(self.row, 0, text, self.book.style(style))
-        self._end_row(_lines(text, sum(self.widths), style), style.get("font_size", 10))
+        self.add((text, style), span=len(self.widths))
 
     def heading(self, title: str, *notes: str) -> None:
         self.across(title, TITLE)
@@ -96,10 +99,6 @@ class Sheet:
         """Keep the rows so far in view, and print the last of them on every page."""
         self.cells.freeze_panes(self.row, columns)
         self.cells.repeat_rows(self.row - header_rows, self.row - 1)
-
-    def _end_row(self, lines: int, font_size: float) -> None:
-        self.cells.set_row(self.row, min(lines * LINE_HEIGHT * font_size / 10 + 3, TALLEST_ROW))
-        self.row += 1
 
 
 def _lines(text: str, width: float, style: Style) -> int:

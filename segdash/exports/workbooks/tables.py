@@ -1,6 +1,5 @@
 """The workbook of tables: contents, sizes, profiles, the banner in three forms, and the method."""
 
-import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,9 +24,9 @@ from segdash.exports.workbooks.book import (
     segment_head,
 )
 from segdash.figures.banner import MARKS
-from segdash.figures.base import ACCENT, MUTED, number
+from segdash.figures.base import ACCENT, MUTED, level
 from segdash.figures.box_canvas import SIGNS
-from segdash.figures.tables import lines
+from segdash.figures.tables import lines, row_texts
 
 CONTENTS = {
     "Sizes": "The size and stability of each segment",
@@ -87,13 +86,13 @@ def _sizes(book: Book, view: View, base: str) -> None:
     figures = ((title, CENTRED_HEAD) for title in ("Share", "Respondents", "Stability", "Verdict"))
     sheet.add(("Segment", CENTRED_HEAD), ("Name", HEAD), *figures, ("Note", HEAD))
     sheet.freeze(columns=0)
-    share = _shown(0, True)
+    share = _shown("0%")
     for s in view.segments:
         verdict = "not checked" if s.stability is None else badge(s.stability)
         size = ((s.share, share), (s.respondents, FIGURE | WHOLE))
         sheet.add(
             (s.number, segment_head(s)),
-            (s.name, LABEL),
+            (s.name, LABEL | {"indent": 1}),
             *size,
             (s.stability, share),
             (verdict, FIGURE),
@@ -127,11 +126,12 @@ def _profiles(book: Book, view: View, base: str) -> None:
             sheet.across(stem or "Other questions", BAND)
         means = zip(profiles.means[:, at].tolist(), profiles.markers[:, at].tolist(), strict=True)
         cells = [
-            (mean, _shown(mean, column.is_share, mark, SIGNS.get(Marker(mark), ""))) for mean, mark in means
+            (mean, _shown(level(mean, column.is_share), mark, SIGNS.get(Marker(mark), "")))
+            for mean, mark in means
         ]
         total = float(profiles.total[at])
         label = column.label + ("" if profiles.kept[:, at].any() else " (set aside by the method)")
-        sheet.add((label, LABEL), (total, _shown(total, column.is_share) | TOTAL), *cells)
+        sheet.add((label, LABEL), (total, _shown(level(total, column.is_share)) | TOTAL), *cells)
 
 
 def _banner(book: Book, name: str, table: Banner, cell: Callable[[Row, int], Entry], note: str) -> None:
@@ -156,7 +156,7 @@ def _banner(book: Book, name: str, table: Banner, cell: Callable[[Row, int], Ent
             )
         else:
             style = LABEL | {"bold": True} if variable.battery else BAND
-            sheet.add((line.label, style), *(("", style) for _ in columns), *_tests(question, style))
+            sheet.add((line.label, style), *_tests(question, style), span=len(columns) + 1)
             for row in question.rows:
                 sheet.add((row.measure.label, LABEL | {"indent": 1}), *(cell(row, at) for at in columns))
         if line.shows_base:
@@ -179,22 +179,22 @@ def _bases(sheet: Sheet, question: Question, weighted: bool) -> None:
 
 
 def _figure(row: Row, column: int) -> Entry:
-    value, mark = row.values[column], row.marks[column]
-    return value, _shown(value, row.measure.is_share, mark, MARKS[mark]) | ({} if column else TOTAL)
+    text, mark = row_texts(row.values, row.measure.is_share)[column], row.marks[column]
+    return row.values[column], _shown(text, mark, MARKS[mark]) | ({} if column else TOTAL)
 
 
 def _index(row: Row, column: int) -> Entry:
-    return row.indices[column], _shown(100, False, row.marks[column], MARKS[row.marks[column]])
+    return row.indices[column], _shown("100", row.marks[column], MARKS[row.marks[column]])
 
 
 def _letters(row: Row, column: int) -> Entry:
     return (row.letters[column], FIGURE) if column else _figure(row, column)
 
 
-def _shown(value: float, is_share: bool, mark: int = 0, sign: str = "") -> Style:
-    """Rounded as on screen. The sign is part of the number format, so the cell stays a number."""
-    decimals = len(number(value).partition(".")[2]) if math.isfinite(value) else 0
-    digits = "0%" if is_share else "#,##0" + ("." + "0" * decimals) * bool(decimals)
+def _shown(text: str, mark: int = 0, sign: str = "") -> Style:
+    """Rounded as the screen's text is. The sign is part of the number format, so the cell stays a number."""
+    decimals = len(text.partition(".")[2])
+    digits = "0%" if text.endswith("%") else "#,##0" + ("." + "0" * decimals) * bool(decimals)
     if not mark:
         return FIGURE | {"num_format": digits}
     return FIGURE | {"num_format": f'{digits}" {sign}"', "bg_color": MARK_FILLS[mark], "bold": abs(mark) > 1}

@@ -82,12 +82,13 @@ class Formulas:
         """The arguments are ranges. 0 without any answer, and nothing where one is not recognised."""
         return f'IF(MIN({codes})=0,"",IF(MAX({codes})=1,0,MATCH(MAX({totals}),{totals},0)))'
 
-    def name(self, winner: str, codes: str) -> str:
+    def name(self, winner: str, codes: str, faulty: str) -> str:
+        """`faulty` gives the number of the first question whose answer is not recognised."""
         names = xl_range_abs(
             self._names, FIRST_SEGMENT_COLUMN, self._names, FIRST_SEGMENT_COLUMN + self._segments - 1
         )
         known = f'IF({winner}=0,"{NOT_ASSIGNED}",INDEX(Points!{names},{winner}))'
-        return f'IF(MIN({codes})=0,"Check the answer to question "&MATCH(0,{codes},0),{known})'
+        return f'IF(MIN({codes})=0,"Check the answer to question "&{faulty},{known})'
 
     def probability(self, winner: str, total: str, totals: str) -> str:
         odds = f"EXP(({total}-MAX({totals}))/{POINTS_PER_LOGIT})"

@@ -1,12 +1,13 @@
 """The typing tool as a workbook with live formulas and no macros."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 from xlsxwriter.utility import xl_range, xl_range_abs, xl_rowcol_to_cell
 
 from segdash.analysis.study import View
-from segdash.analysis.typing_tool.questionnaire import Asked, ask
+from segdash.analysis.typing_tool.questionnaire import Asked, ask, by_stem, questionnaire
 from segdash.analysis.typing_tool.search import FOLDS, Length, Typing, search_typing
 from segdash.exports.brief import Brief
 from segdash.exports.wording import SIMULATED
@@ -17,6 +18,7 @@ from segdash.exports.workbooks.book import (
     HEAD,
     LABEL,
     NOTE,
+    RULED,
     Book,
     Sheet,
     Style,
@@ -38,14 +40,15 @@ def write_typing_tool(brief: Brief, path: Path) -> None:
     view, count = brief.view, len(brief.view.segments)
     typing = brief.typing or search_typing(view, progress=portion(brief.progress, 0, 0.5))
     length = typing.of_length(brief.questions)
-    asked = [ask(view.study.survey, question.name) for question in length.tool.questions]
+    tool, asked = questionnaire(view.study.survey, length.tool)
+    longest = max(len(segment.name) for segment in view.segments)
     brief.progress(0.5, "Writing the formulas")
     with Book(path) as book:
-        person = book.sheet("One person", [6, 80, 34])
-        batch = book.sheet("Batch", [10, 34, 12, 14, *[26] * len(asked)])
+        person = book.sheet("One person", [6, 70, 44])
+        batch = book.sheet("Batch", [10, min(max(longest, 32), 48), 12, 14, *[26] * len(asked)])
         accuracy = book.sheet("Accuracy", [12, 70, 18, 14])
         points, spellings = book.sheet("Points", [44, 10, *[18] * count]), book.sheet("Spellings", [40, 8])
-        formulas = Formulas(points, spellings, view, length.tool, asked)
+        formulas = Formulas(points, spellings, view, tool, asked)
         spellings.cells.hide()
         person.heading(
             f"Typing tool: {brief.title}",
@@ -68,55 +71,54 @@ def _formula(sheet: Sheet, row: int, column: int, formula: str, style: Style) ->
 
 
 def _one_person(sheet: Sheet, lists: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas) -> None:
-    """The hidden fifth column holds the codes, and below them the points."""
-    sheet.cells.set_column(3, 4, 10, None, {"hidden": True})
+    """The result stays in view at the top. A hidden column holds the codes, and below them the points."""
+    sheet.cells.set_column(3, 3, 10, None, {"hidden": True})
+    result, large = sheet.row, BAND | {"font_size": 15}
+    sheet.add(*(("", large) for _ in range(3)), lines=2)
     sheet.add(("", HEAD), ("Question", HEAD), ("Answer", CENTRED_HEAD))
-    rows = range(sheet.row, sheet.row + len(asked))
-    answers, codes = ([xl_rowcol_to_cell(row, column) for row in rows] for column in (2, 4))
-    for at, (row, question) in enumerate(zip(rows, asked, strict=True)):
-        style = _input(question) | {"text_wrap": True}
-        sheet.add((at + 1, FIGURE), (question.label, LABEL), ("", style), lines=2)
-        _formula(sheet, row, 4, formulas.code(at, answers[at]), {})
-        rule = {"validate": "decimal", "criteria": ">", "value": -1e15, "error_message": "Enter a number."}
-        if question.choices:
-            for choice in question.choices:
-                lists.add((choice, {}))
-            source = xl_range_abs(lists.row - len(question.choices), 0, lists.row - 1, 0)
-            rule = {"validate": "list", "source": f"=Spellings!{source}"}
-        sheet.cells.data_validation(row, 2, row, 2, rule)
+    sheet.freeze(columns=0)
+    rows = []
+    for stem, positions in by_stem(asked):
+        if stem:
+            sheet.across(stem, BAND)
+        for at in positions:
+            rows.append(row := sheet.row)
+            style = _input(asked[at]) | {"shrink": True}
+            sheet.add((at + 1, FIGURE), (asked[at].wording, LABEL), ("", style))
+            sheet.cells.data_validation(row, 2, row, 2, _allowed(asked[at], lists))
+            _formula(sheet, row, 3, formulas.code(at, xl_rowcol_to_cell(row, 2)), {})
+    answers, codes = ([xl_rowcol_to_cell(row, column) for row in rows] for column in (2, 3))
 
     sheet.skip()
-    result = sheet.row
-    sheet.add(*(("", BAND) for _ in range(3)), lines=3)
-    sheet.skip()
     sheet.add(("", HEAD), ("Segment", HEAD), ("Probability", CENTRED_HEAD))
-    all_codes, winner = xl_range(rows[0], 4, rows[-1], 4), xl_rowcol_to_cell(result, 0, True, True)
-    totals = xl_range(sheet.row, 4, sheet.row + len(view.segments) - 1, 4)
-    large, empty = BAND | {"font_size": 15}, f"COUNTA({answers[0]}:{answers[-1]})=0"
+    all_codes, winner = f"{codes[0]}:{codes[-1]}", xl_rowcol_to_cell(result, 0, True, True)
+    totals = xl_range(sheet.row, 3, sheet.row + len(view.segments) - 1, 3)
+    empty = f"COUNTA({answers[0]}:{answers[-1]})=0"
     _formula(
         sheet, result, 0, f'IF({empty},"",{formulas.winner(all_codes, totals)})', large | {"align": "center"}
     )
-    _formula(
-        sheet,
-        result,
-        1,
-        f'IF({empty},"The segment will show here",{formulas.name(winner, all_codes)})',
-        large,
-    )
+    # The stems' rows have no code, so the faulty question's number is read from the first column.
+    faulty = f"INDEX({xl_range(rows[0], 0, rows[-1], 0)},MATCH(0,{all_codes},0))"
+    name = formulas.name(winner, all_codes, faulty)
+    _formula(sheet, result, 1, f'IF({empty},"The segment will show here",{name})', large)
     for segment in view.segments:
-        row = sheet.row
-        sheet.add((segment.number, segment_head(segment)), (segment.name, LABEL))
-        _formula(
-            sheet,
-            row,
-            4,
-            f'IF(MIN({all_codes})=0,"",{formulas.total(segment.number - 1, answers, codes)})',
-            {},
-        )
-        _formula(sheet, row, 2, formulas.probability(winner, xl_rowcol_to_cell(row, 4), totals), SHARE)
+        row, total = sheet.row, formulas.total(segment.number - 1, answers, codes)
+        sheet.add((segment.number, segment_head(segment)), (segment.name, LABEL | {"indent": 1}))
+        _formula(sheet, row, 3, f'IF(MIN({all_codes})=0,"",{total})', {})
+        _formula(sheet, row, 2, formulas.probability(winner, xl_rowcol_to_cell(row, 3), totals), SHARE)
         colours = sheet.book.add_format({"bg_color": segment.colour, "font_color": ink_on(segment.colour)})
         rule = {"type": "formula", "criteria": f"={winner}={segment.number}", "format": colours}
         sheet.cells.conditional_format(result, 0, result, 2, rule)
+
+
+def _allowed(question: Asked, lists: Sheet) -> dict:
+    """A drop-down list, whose entries are added to a sheet, or any number."""
+    if not question.choices:
+        return {"validate": "decimal", "criteria": ">", "value": -1e15, "error_message": "Enter a number."}
+    for choice in question.choices:
+        lists.add((choice, {}))
+    source = xl_range_abs(lists.row - len(question.choices), 0, lists.row - 1, 0)
+    return {"validate": "list", "source": f"=Spellings!{source}"}
 
 
 def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas) -> None:
@@ -128,14 +130,18 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
     sheet.heading(
         "Type a batch", "Paste IDs and answers into the yellow columns, as values, a row per person."
     )
+    titles = [f"{number}. {question.wording}" for number, question in enumerate(asked, 1)]
+    stems = [question.variable.battery or "" for question in asked]
     sheet.add(
-        *((title, CENTRED_HEAD) for title in ("Segment", "Name", "Probability", "ID")),
-        *((f"{number}. {question.label}", CENTRED_HEAD) for number, question in enumerate(asked, 1)),
+        *((stem, NOTE | {"align": "center", "valign": "bottom"}) for stem in (*[""] * inputs[0], *stems))
     )
+    sheet.add(*((title, CENTRED_HEAD) for title in ("Segment", "Name", "Probability", "ID", *titles)))
     sheet.add(
-        *(("", NOTE) for _ in range(ID_COLUMN + 1)), *((_hint(q), NOTE | {"align": "center"}) for q in asked)
+        *(("", NOTE) for _ in range(ID_COLUMN + 1)),
+        *((_hint(q), NOTE | {"align": "center"}) for q in asked),
+        lines=3,
     )
-    sheet.freeze(ID_COLUMN + 1, header_rows=2)
+    sheet.freeze(ID_COLUMN + 1, header_rows=3)
     first = sheet.row
     for column, style in enumerate((INPUT, *map(_input, asked)), ID_COLUMN):
         for row in range(first, first + BATCH_ROWS):
@@ -152,7 +158,7 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
     unread = f"MIN({span(working)})=0"
     row_formulas: list[tuple[int, str, Style]] = [
         (0, formulas.winner(span(working), span(adding)), FIGURE | {"bold": True}),
-        (1, formulas.name(cell(0), span(working)), LABEL),
+        (1, formulas.name(cell(0), span(working), f"MATCH(0,{span(working)},0)"), RULED | {"shrink": True}),
         (2, formulas.probability(cell(0), f"MAX({span(adding)})", span(adding)), SHARE),
         *((column, formulas.code(at, answers[at]), {}) for at, column in enumerate(working)),
         *(
@@ -169,7 +175,6 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
     warning = '"More people than formulas: copy a whole yellow row further down, then paste again."'
     sheet.cells.merge_range(first - 1, 0, first - 1, 2, "", sheet.book.style(NOTE))
     _formula(sheet, first - 1, 0, f'IF(COUNTA({beyond})>0,{warning},"")', NOTE | WARNING)
-    sheet.cells.set_row(first - 1, 52)
 
 
 def _hint(question: Asked) -> str:
@@ -177,7 +182,7 @@ def _hint(question: Asked) -> str:
     if not choices:
         return "A number"
     listed = choices if len(choices) <= MOST_LISTED else [*choices[:2], "…", choices[-1]]
-    ticked = "; a blank is not ticked" if question.spellings[""] == question.spellings[""] else ""
+    ticked = "; a blank is not ticked" if not math.isnan(question.value_of(None)) else ""
     return " / ".join(listed) + ticked
 
 
@@ -198,7 +203,7 @@ def _accuracy(sheet: Sheet, view: View, typing: Typing, length: Length) -> None:
     for segment, share in zip(view.segments, length.by_segment, strict=True):
         sheet.add(
             (segment.number, segment_head(segment)),
-            (segment.name, LABEL),
+            (segment.name, LABEL | {"indent": 1}),
             (share, SHARE),
             (segment.respondents, whole),
         )
@@ -210,5 +215,5 @@ def _accuracy(sheet: Sheet, view: View, typing: Typing, length: Length) -> None:
     sheet.add(("Questions", CENTRED_HEAD), ("The question added", HEAD), ("Typed correctly", CENTRED_HEAD))
     for count, other in zip(typing.counts, typing.lengths, strict=True):
         chosen = BAND if other is length else {}
-        added = ask(view.study.survey, other.tool.questions[-1].name).label
+        added = ask(view.study.survey, other.tool.questions[-1].name).variable.label
         sheet.add((count, FIGURE | chosen), (added, LABEL | chosen), (other.accuracy, SHARE | chosen))

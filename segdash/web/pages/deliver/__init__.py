@@ -5,6 +5,7 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
+from segdash.exports.wording import stability_text
 from segdash.web.access import ROWS
 from segdash.web.address import STORE, Address
 from segdash.web.components import Markup, fragment
@@ -42,5 +43,12 @@ def draw(data: dict[str, Any]) -> tuple[str, Any]:
     scene = open_scene(address, ROWS)
     tab = address.query["tab"] if address.query.get("tab") in TABS else "files"
     titles = {name: title for name, (title, _) in TABS.items()}
-    head = fragment("deliver_head.html", scene=scene, cut_bar=cut_bar(scene.view), tabs=titles, tab=tab)
+    head = fragment(
+        "deliver_head.html",
+        scene=scene,
+        cut_bar=cut_bar(scene.view),
+        stability_text=stability_text,
+        tabs=titles,
+        tab=tab,
+    )
     return head, TABS[tab][1](scene)

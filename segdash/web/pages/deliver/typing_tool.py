@@ -6,7 +6,7 @@ import numpy as np
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.development.base_component import Component
 
-from segdash.analysis.typing_tool.questionnaire import Asked, ask
+from segdash.analysis.typing_tool.questionnaire import Asked, by_stem, questionnaire
 from segdash.analysis.typing_tool.search import Typing, askable
 from segdash.errors import InputError
 from segdash.exports import shelf
@@ -135,11 +135,14 @@ def show_length(questions: Any, data: dict[str, Any]) -> tuple:
         open_scene(scene.address, EDIT).run.documents.write(shelf.CHOICES, choices)
     questions = choices.length_in(typing)
     length = typing.of_length(questions)
-    asked = [ask(scene.view.study.survey, question.name) for question in length.tool.questions]
+    _, asked = questionnaire(scene.view.study.survey, length.tool)
+    form: list[Component] = []
+    for stem, positions in by_stem(asked):
+        form += [*([html.H3(stem)] if stem else []), *(_field(at, asked[at]) for at in positions)]
     return (
         accuracy_figure(scene.view, typing, questions),
         fragment("deliver_accuracy.html", view=scene.view, length=length, typing=typing),
-        [_field(at, question) for at, question in enumerate(asked)],
+        form,
     )
 
 
@@ -148,23 +151,25 @@ def _field(at: int, question: Asked) -> Component:
     if not question.choices:
         control: Component = dcc.Input(id=name, type="number", step="any")
     elif len(question.choices) == 2:
-        control = dcc.RadioItems([*question.choices], id=name, inline=True)
+        control = dcc.RadioItems(
+            [*({"label": c, "value": c} for c in question.choices), {"label": "Blank", "value": ""}],
+            "",
+            id=name,
+            inline=True,
+        )
     else:
         control = dcc.Dropdown([*question.choices], id=name, placeholder="No answer")
-    return html.Fieldset([html.Legend(f"{at + 1}. {question.label}"), control], className="typing-question")
+    return html.Fieldset([html.Legend(f"{at + 1}. {question.wording}"), control], className="typing-question")
 
 
 def classify(answers: list[Any], data: dict[str, Any]) -> str:
-    if all(answer is None for answer in answers):
+    if all(answer in (None, "") for answer in answers):
         return ""
     scene, choices, typing = _open(data)
-    tool = typing.of_length(choices.length_in(typing)).tool
+    tool, asked = questionnaire(scene.view.study.survey, typing.of_length(choices.length_in(typing)).tool)
     if len(answers) != len(tool.questions):
         raise InputError("A colleague has changed the typing tool. Reload the page.")
-    values = [
-        np.array([ask(scene.view.study.survey, question.name).value_of(answer)])
-        for question, answer in zip(tool.questions, answers, strict=True)
-    ]
+    values = [np.array([question.value_of(answer)]) for question, answer in zip(asked, answers, strict=True)]
     winners, probabilities = tool.classify(values)
     return fragment("deliver_typed.html", view=scene.view, winner=winners[0], probabilities=probabilities[0])
 
