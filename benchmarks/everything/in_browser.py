@@ -1,0 +1,124 @@
+"""The features in Chromium, from the click to the painted page or the finished download."""
+
+import json
+import re
+import time
+from contextlib import ExitStack
+from functools import partial
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.everything.in_python import Steps
+from benchmarks.everything.workload import EXPORTS, FORMATS, SEGMENTS, Workload, export_title
+from benchmarks.painting import click, go, median_paint, paint_seconds, rename
+from segdash.projects.project import Project
+from segdash.projects.store import Store
+from tests.browser.driving import PATIENCE_MS, find_segments, go_to, serving, settle, upload, watched_page
+
+DESCRIBE_TABS = ("cards", "profile", "heat", "ranking", "banner", "targeting")
+WARM_UP_SECONDS = 6
+
+
+def steps(load: Workload, browser: Browser) -> Steps:
+    store = Store(load.folder / "data")
+    with ExitStack() as stack:
+        urls = []
+        yield "Start", lambda: urls.append(stack.enter_context(serving(load.folder / "data")))
+        page = watched_page(browser, urls[0])
+        stack.callback(page.context.close)
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(urls[0])
+        time.sleep(WARM_UP_SECONDS)
+        for extension in FORMATS[::-1]:
+            yield f"Read {extension}", partial(upload, page, urls[0], load.file(extension))
+        project = store.open(re.search(r"/p/(\w+)/", page.url)[1])
+        yield from _building(page, load, project)
+        yield from _looking(page)
+        yield from _delivering(page, load)
+        assert not page.faults, page.faults
+
+
+def _building(page: Page, load: Workload, project: Project) -> Steps:
+    settle(page)
+    yield "Open Data", partial(_open, page, "data")
+    yield "Open Build", partial(_open, page, "build")
+    page.evaluate(
+        """(basis) => {
+            const boxes = [...document.querySelectorAll("input[name=basis]")];
+            for (const box of boxes) box.checked = basis.includes(box.value);
+            boxes[0].dispatchEvent(new Event("change", { bubbles: true }));
+        }""",
+        load.basis,
+    )
+    settle(page)
+    yield "Select variables", partial(_rank, page)
+    # The default comes last, and its validation is the only one left to run.
+    for method in load.methods[::-1]:
+        for job in project.jobs():
+            if job.active:
+                project.cancel_job(job.id)
+        go_to(page, "Build")
+        page.evaluate(click(f"input[name=method][value={method}]"))
+        settle(page)
+        yield f"Fit {method}", partial(find_segments, page)
+    yield "Validate", partial(_finish_jobs, project)
+
+
+def _looking(page: Page) -> Steps:
+    yield "Open Validate", partial(_open, page, "validate")
+    yield "Open Explore", partial(_open, page, "explore")
+    for tab in ("background", "variables", "segments"):
+        paint_seconds(page, go(tab=tab, cut=2))
+        yield f"Move the cut: {tab}", partial(median_paint, page, [go(cut=k) for k in (3, 4, 6, 7, SEGMENTS)])
+    paint_seconds(page, click(".segment-list button.swatch"))
+    yield (
+        "Split or merge",
+        partial(median_paint, page, [click("[data-edit=split]"), click("[data-edit=merge]")] * 2),
+    )
+    yield "Rename", partial(median_paint, page, [rename(f"Name {number}") for number in range(3)])
+    yield "Open Describe", partial(_open, page, "describe")
+    for tab in DESCRIBE_TABS[::-1]:
+        yield f"Describe: {tab}", partial(paint_seconds, page, go(tab=tab))
+    yield "Open Present", partial(_open, page, "present")
+    yield "Open Deliver", partial(_open, page, "deliver")
+
+
+def _delivering(page: Page, load: Workload) -> Steps:
+    for kind, extension in EXPORTS:
+        if kind == "typing":
+            page.evaluate(go(tab="typing"))
+        yield export_title(kind, extension), partial(_download, page, kind, extension)
+    paint_seconds(page, go(tab="wave"))
+    yield "Score", partial(_score, page, load)
+
+
+def _open(page: Page, name: str) -> float:
+    return paint_seconds(page, f"segdash.visit(`{name}` + location.search.replace(/&(tab|focus)=\\w+/g, ''))")
+
+
+def _rank(page: Page) -> None:
+    page.locator("#selection-start").click()
+    page.wait_for_selector("#selection-ranking > *")
+
+
+def _finish_jobs(project: Project) -> None:
+    while any(job.active for job in project.jobs()):
+        time.sleep(0.1)
+
+
+def _button(kind: str, extension: str) -> str:
+    name = json.dumps({"extension": extension, "slot": kind, "type": "deliver-make"}, separators=(",", ":"))
+    return f"[id='{name}']"
+
+
+def _download(page: Page, kind: str, extension: str) -> None:
+    with page.expect_download() as download:
+        page.locator(_button(kind, extension)).click()
+    download.value.path()
+
+
+def _score(page: Page, load: Workload) -> None:
+    with page.expect_file_chooser() as chooser:
+        page.locator(".upload-zone").click()
+    chooser.value.set_files(load.file())
+    page.wait_for_selector(_button("wave-data", ".csv"))

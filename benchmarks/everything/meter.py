@@ -1,0 +1,66 @@
+"""Elapsed time and peak memory of one piece of work."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+
+SAMPLE_SECONDS = 0.025
+LISTING_EVERY = 8
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} ({self.megabytes:,.0f})"
+
+
+def measure(work: Callable[[], object], processes: Callable[[], list[psutil.Process]]) -> Cost:
+    """The memory is that of the largest of the processes. Work that returns a float has timed itself."""
+    done, peaks = threading.Event(), [0]
+
+    def sample() -> None:
+        watched: list[psutil.Process] = []
+        while True:
+            # Listing processes costs more than reading their memory.
+            if len(peaks) % LISTING_EVERY == 1 or not watched:
+                watched = processes()
+            peaks.append(max(map(_resident, watched), default=0))
+            if done.wait(SAMPLE_SECONDS):
+                return
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    start = time.perf_counter()
+    try:
+        result = work()
+        elapsed = time.perf_counter() - start
+    finally:
+        done.set()
+        sampler.join()
+    return Cost(result if type(result) is float else elapsed, max(peaks) / 1e6)
+
+
+def _resident(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
+
+
+def this_process() -> list[psutil.Process]:
+    return [psutil.Process()]
+
+
+def started_processes() -> list[psutil.Process]:
+    """Commands, the server and its jobs, but not the browser."""
+    found = []
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            found += [child] if child.name().startswith("python") else []
+    return found
