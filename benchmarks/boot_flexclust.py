@@ -9,9 +9,9 @@ from benchmarks.studies import EXAMPLE, battery, study_of
 from segdash.analysis.validation.report import Effort
 from segdash.analysis.validation.sample import Sample
 from segdash.analysis.validation.trials import Trials
+from segdash.cluster.plain import REFIT_STARTS
 
 LEVELS = range(2, 9)
-STARTS = 3
 SCRIPT = """
 set.seed(1)
 took <- system.time(found <- bootFlexclust(
@@ -24,13 +24,13 @@ cat(took[["elapsed"]], found@rand)
 def compare(name: str, pairs: int, timed: bool) -> list[object]:
     items = battery(name)
     sample = Sample(study_of(items, "kmeans", segments=LEVELS), everyone=True)
-    effort = Effort(pairs=pairs, respondents=len(items), replicates=STARTS)
+    effort = Effort(pairs=pairs, respondents=len(items), replicates=REFIT_STARTS)
 
     def stability() -> np.ndarray:
         return np.array([trial.stability for trial in Trials(sample).run("data", effort)])
 
     ours = stability()
-    script = SCRIPT.format(first=LEVELS[0], last=LEVELS[-1], pairs=pairs, starts=STARTS)
+    script = SCRIPT.format(first=LEVELS[0], last=LEVELS[-1], pairs=pairs, starts=REFIT_STARTS)
     printed = run_r(script, "flexclust", x=items)
     if printed is None:
         raise SystemExit("This needs R with flexclust; SEGDASH_RSCRIPT may name its Rscript.")
@@ -53,7 +53,7 @@ def main() -> None:
     names, pairs = (SURVEYS[:1], 3) if arguments.quick else ((EXAMPLE, *SURVEYS), arguments.pairs)
     header = ["Survey", "Mean ARI", "flexclust's", "k within 1.96 standard errors", "Largest gap, in those"]
     print_table(
-        f"{pairs} pairs of bootstrap samples, k-means with {STARTS} starts, 2 to 8 segments",
+        f"{pairs} pairs of bootstrap samples, k-means with {REFIT_STARTS} starts, 2 to 8 segments",
         header + ([] if arguments.untimed else ["Seconds", "flexclust's", "Faster"]),
         (compare(name, pairs, not arguments.untimed) for name in names),
     )

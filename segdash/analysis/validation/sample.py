@@ -56,7 +56,7 @@ class Sample:
     def shaping(self) -> np.ndarray:
         """bool (columns,): those that shape the segments at some level; all, if the method kept none."""
         selection, owners = self.solution.fitted.selection, self.answers.owners()
-        kept = selection.kept.any(axis=0)[owners] if selection else np.zeros(len(owners), bool)
+        kept = selection.kept[:, owners].sum(axis=0) > 0 if selection else np.zeros(len(owners), bool)
         return kept if kept.any() else ~kept
 
     @cached_property
