@@ -8,13 +8,16 @@ LANES neighbours in a C-contiguous float32 array, and is not checked.
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import config, types
+from numba import config, extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 _features = binding.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
 # Four sums of this many lanes fill half of the vector registers.
 LANES = 64 if "+avx512f" in _features else 16
+
+# The first parameter of an intrinsic is numba's own, which type checkers would ask every caller for.
+intrinsic: Any = extending.intrinsic
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 

@@ -20,7 +20,7 @@ def top_splits(merges: np.ndarray, leaves: int) -> Splits:
     """The last merges, undone from the root down. Equal centres are never parted."""
     count = len(merges) + 1
     heights = np.append(merges[::-1, 2], 0.0)
-    leaves = min(leaves, 1 + np.count_nonzero(heights > 1e-6 * heights[0]))
+    leaves = min(leaves, 1 + int(np.count_nonzero(heights > 1e-6 * heights[0])))
     leaf_of, parents = [0] * (2 * count - 1), [0]
     for step, (first, second) in enumerate(merges[::-1, :2].astype(int).tolist(), 1):
         leaf_of[first] = leaf_of[second] = leaf_of[-step]

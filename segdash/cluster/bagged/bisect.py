@@ -10,6 +10,7 @@ It is 2-means with three changes, each measured on planted segments and real sur
   to seed.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,10 @@ from segdash.cluster.compiled import kernel
 from segdash.cluster.lanes import LANES, fill, load, multiply_add, spread, store, where_less
 from segdash.cluster.nearest import to_blocks
 
-OWN_VARIANCE = 0.25
-SIZE_PENALTY, SOFTNESS = 0.3, 2.0
+OWN_VARIANCE = 0.4
+SIZE_PENALTY, SOFTNESS = 0.4, 1.25
 """In units of a typical axis's variance, but limited by the branch's own, so that every branch can split."""
-MOST_PENALTY = 1.4
+MOST_PENALTY, LEAST_BLUR, LEAST_GAIN = 1.4, 0.01, 0.01
 DIRECTIONS, WIDEST = 8, 48
 START_DIRECTIONS, START_CUTS = 4, (0.0, -1.2, 1.2)
 MOST_STEPS, SETTLED = 60, 1e-6
@@ -33,33 +34,47 @@ class Bisection(NamedTuple):
     """bool (centres,), with some of each."""
 
 
-def bisect(deviations: np.ndarray, weights: np.ndarray, variance: float) -> Bisection:
-    """`deviations` (centres, axes) are from the branch's mean; `variance` is that of a typical axis."""
+def bisections(
+    deviations: np.ndarray, weights: np.ndarray, variance: float, noise: float
+) -> Iterator[Bisection]:
+    """The best split, and then, if that will not do, the best without a penalty on the smaller part.
+
+    `deviations` (centres, axes) are from the branch's mean, and `variance` is that of a typical axis.
+    As `noise` falls from 1 to 0, all three changes fade: crisp groups need none of them.
+    """
     shares = weights / weights.sum()
-    scores, spreads = _shared_directions(deviations, shares)
+    scores, spreads = _shared_directions(deviations, shares, noise * (1 - OWN_VARIANCE))
     # In units of the leading direction's spread, float32 serves a branch of any size.
     unit = spreads[0]
     table = np.column_stack([scores / np.sqrt(unit), shares]).astype(np.float32)
     blocks = to_blocks(table, np.arange(len(table)))
     blocks[-1, -1, (len(table) - 1) % LANES + 1 :] = 0
-    penalty, softness = min(SIZE_PENALTY * variance / unit, MOST_PENALTY), SOFTNESS * min(variance / unit, 1)
+    blur = noise * variance / unit
+    softness = SOFTNESS * min(max(blur, LEAST_BLUR), 1)
 
     # A plane holds a factor per direction, then a constant. These starts are sharp cuts across one direction.
     starts = [(direction, cut) for direction in range(len(spreads))[:START_DIRECTIONS] for cut in START_CUTS]
-    planes = np.zeros((len(starts), table.shape[1]), np.float32)
-    for plane, (direction, cut) in zip(planes, starts, strict=True):
-        plane[direction], plane[-1] = 10 * np.sqrt(unit / spreads[direction]), -10 * cut
-    gains = _soft_two_means(blocks, planes, penalty, softness)
-    for best in np.argsort(-gains, kind="stable"):
-        leaving = scores @ (planes[best, :-1] / np.sqrt(unit)) + planes[best, -1] > 0
+    gain = None
+    for penalty in (min(SIZE_PENALTY * blur, MOST_PENALTY), 0.0):
+        planes = np.zeros((len(starts), table.shape[1]), np.float32)
+        for plane, (direction, cut) in zip(planes, starts, strict=True):
+            plane[direction], plane[-1] = 10 * np.sqrt(unit / spreads[direction]), -10 * cut
+        gains = _soft_two_means(blocks, planes, penalty, softness)
+        # The second split keeps the gain of the first, or it would jump the queue of branches.
+        gain = max(gains.max(), LEAST_GAIN) * unit * weights.sum() if gain is None else gain
+        plane = planes[gains.argmax()]
+        leaving = scores @ (plane[:-1] / np.sqrt(unit)) + plane[-1] > 0
         if leaving.any() and not leaving.all():
-            return Bisection(gains[best] * unit * weights.sum(), leaving)
-    return Bisection(0.0, scores[:, 0] > 0)
+            yield Bisection(gain, leaving)
+        elif not penalty:
+            yield Bisection(gain, scores[:, 0] > 0)
 
 
-def _shared_directions(deviations: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Scores (centres, directions) and their variances, largest first, with the axes' own part reduced."""
-    own = (1 - OWN_VARIANCE) * np.einsum("i,ij,ij->j", shares, deviations, deviations)
+def _shared_directions(
+    deviations: np.ndarray, shares: np.ndarray, cut: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Scores (centres, directions) and their variances, largest first, less `cut` of each axis's own."""
+    own = cut * np.einsum("i,ij,ij->j", shares, deviations, deviations)
     if len(own) > WIDEST:
         # The leading directions of a wide table lie in the span that a few power iterations find.
         basis = np.random.default_rng(0).standard_normal((len(own), WIDEST))

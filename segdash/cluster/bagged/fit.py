@@ -1,6 +1,5 @@
 """Bagged clustering in its two forms."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,50 +10,31 @@ from segdash.cluster.bagged.boxes import branch_boxes
 from segdash.cluster.bagged.divisive import divide_centres
 from segdash.cluster.bagged.effort import Effort, default_effort, published_effort
 from segdash.cluster.bagged.numbering import settle
+from segdash.cluster.bagged.panel import draw_panel
 from segdash.cluster.bagged.replicates import run_replicates
 from segdash.cluster.bagged.splits import Splits, ancestors
 from segdash.cluster.bagged.votes import BaggedModel, cast_ballots
 from segdash.cluster.fitted import Fitted, Tree
 from segdash.cluster.options import Options
-from segdash.cluster.space import Points, Space, fit_space
+from segdash.cluster.space import Space, fit_space
 from segdash.progress import Progress, silent
 
 MOST_LEAVES = 250
 
-Grow = Callable[[int], Splits]
-"""Gives a tree with that many leaves, or fewer if its centres cannot be parted further."""
-
 
 def fit_bagged(answers: Answers, options: Options, progress: Progress = silent) -> Fitted:
     """A divisive tree over the centres of many replicates, which vote on each respondent."""
-    space, points = fit_space(answers)
-
-    def tree(centres: np.ndarray, held: np.ndarray) -> Grow:
-        return partial(divide_centres, centres, held, space.variances)
-
-    return _fit(answers, space, points, default_effort(points, options), tree, True, options, progress)
+    return _fit(answers, options, progress, by_vote=True)
 
 
 def fit_published(answers: Answers, options: Options, progress: Progress = silent) -> Fitted:
     """An agglomerative tree over the centres; a respondent goes with the nearest of them all."""
+    return _fit(answers, options, progress, by_vote=False)
+
+
+def _fit(answers: Answers, options: Options, progress: Progress, by_vote: bool) -> Fitted:
     space, points = fit_space(answers)
-
-    def tree(centres: np.ndarray, held: np.ndarray) -> Grow:
-        return partial(top_splits, merge_centres(centres, options.linkage))
-
-    return _fit(answers, space, points, published_effort(points, options), tree, False, options, progress)
-
-
-def _fit(
-    answers: Answers,
-    space: Space,
-    points: Points,
-    effort: Effort,
-    tree: Callable[[np.ndarray, np.ndarray], Grow],
-    by_vote: bool,
-    options: Options,
-    progress: Progress,
-) -> Fitted:
+    effort = (default_effort if by_vote else published_effort)(points, options)
     runs = run_replicates(
         points,
         answers.weights,
@@ -65,7 +45,10 @@ def _fit(
     progress(0.7, "Building the tree")
     used, all_centres = runs.held > 0, runs.centres.astype(np.float32)
     centres, held = all_centres[used], runs.held[used]
-    grow = tree(centres, held)
+    if by_vote:
+        grow = partial(divide_centres, centres, held, space.variances, draw_panel(points, all_centres, used))
+    else:
+        grow = partial(top_splits, merge_centres(centres, options.linkage))
 
     def leaf_table(splits: Splits) -> np.ndarray:
         table = np.zeros(used.shape, np.uint8)

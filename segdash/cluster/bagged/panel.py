@@ -1,0 +1,38 @@
+"""A trial vote, which tells the growing tree whether respondents would follow a split."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from segdash.cluster.lanes import LANES
+from segdash.cluster.nearest import distance_terms, nearest_centres, to_blocks
+from segdash.cluster.space import Points
+
+VOTERS, PATTERNS = 200, 2000
+
+
+@dataclass(frozen=True)
+class Panel:
+    nearest: np.ndarray
+    """int (patterns, replicates): the nearest centre in each, counted through the centres in use."""
+    weights: np.ndarray
+    """float (patterns,), in units of an average respondent of the panel."""
+
+    def divide(self, sides: np.ndarray) -> tuple["Panel", "Panel"]:
+        """Who would stay and who would leave. `sides` is -1 or 1 for a branch's centres, else 0."""
+        leaves = np.take(sides, self.nearest).sum(1) > 0
+        stay, leave = (Panel(self.nearest[part], self.weights[part]) for part in (~leaves, leaves))
+        return stay, leave
+
+
+def draw_panel(points: Points, centres: np.ndarray, used: np.ndarray) -> Panel:
+    """`centres` are (replicates, centres, axes), and `used` marks those that hold anybody."""
+    rows = np.linspace(0, len(points) - 1, min(PATTERNS, len(points))).astype(np.int64)
+    blocks, voters = to_blocks(points.features, rows), min(VOTERS, len(centres))
+    numbers = np.cumsum(used[:voters]).reshape(voters, -1) - 1
+    found, nearest = np.empty((2, len(blocks) * LANES), np.float32), np.empty((len(rows), voters), np.intp)
+    for voter in range(voters):
+        nearest_centres(blocks, distance_terms(centres[voter].astype(float), points.gaps), found)
+        nearest[:, voter] = numbers[voter, found[1, : len(rows)].astype(np.intp)]
+    respondents = np.count_nonzero(points.pattern_of >= 0)
+    return Panel(nearest, points.weights[rows] * (respondents / points.weights.sum()))
