@@ -68,7 +68,7 @@ BATTERIES = (
     ),
 )
 CHOICES = {
-    "channel": ("Where do you do most of your shopping?", "Superstore; Online; Food hall; Local branch"),
+    "channel": ("Main shop", "Superstore; Online; Food hall; Local branch"),
     "payment": ("How do you usually pay?", "Debit card; Credit card; Phone; Cash"),
     "day": ("When do you prefer to shop?", "Morning; Lunchtime; Afternoon; Evening; No preference"),
     "contact": ("How should we contact you?", "Email; Text message; App; Post"),

@@ -54,6 +54,10 @@ def grow_predictive(answers: Answers, inputs: np.ndarray, options: Options, prog
 
     found = map_threads(pruned_tree, range(inputs.shape[1]), lambda done: progress(done, "Growing trees"))
     supported = [(tree, size) for tree, size in found if size > 1]
+    if not supported and options.refit:
+        # A shuffled reference sample has no structure on purpose: everyone is at one point.
+        stump = grow(inputs[:1], np.zeros(1), np.ones(1), np.random.RandomState(0))
+        return LeafPoints(Trees.of([stump]), (np.zeros((1, 1), np.float32),))
     if not supported:
         raise InputError(
             "No basis variable can be predicted from the others, so trees find no segments. Choose variables "

@@ -15,8 +15,8 @@ TREES, REFIT_TREES = 500, 100
 TREES_PER_TASK = 20
 MOST_IN_BAG = 1000
 MOST_TESTED = 200
-LEAVES = 25
-"""A leaf holds at least this part of a tree's respondents. Smaller leaves make nearly everyone a stranger."""
+PROXIMITY_LEAVES, IMPORTANCE_LEAVES = 20, 80
+"""A leaf holds at least this part of a tree's respondents. In small leaves nearly everyone is a stranger."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ def grow_forest(
     bag = min(max(respondents // 2, 1), MOST_IN_BAG // (3 if options.refit else 1))
     trial = min(respondents - bag, MOST_TESTED)
     chances = weights / weights.sum()
+    leaf = max(bag // (IMPORTANCE_LEAVES if tested else PROXIMITY_LEAVES), 1)
+    # No single variable tells the two apart, so the best threshold fits only noise. A random one costs less.
+    limits = {"max_features": "sqrt", "splitter": "random", "min_samples_leaf": leaf}
 
     def batch(first: int) -> list[tuple[Any, np.ndarray]]:
         rng = np.random.default_rng([options.seed, first])
@@ -55,8 +58,7 @@ def grow_forest(
             rows, fakes = (
                 rng.choice(size, bag + trial, replace=False) for size in (respondents, len(donors))
             )
-            leaf = max(bag // LEAVES, 1)
-            tree = grow(*mixed(rows[:bag], fakes[:bag]), state, max_features="sqrt", min_samples_leaf=leaf)
+            tree = grow(*mixed(rows[:bag], fakes[:bag]), state, **limits)
             losses = np.zeros(variables)
             if tested and trial:
                 errors = ((tree.value[:, 0] > 0.5) != [False, True]).astype(float)

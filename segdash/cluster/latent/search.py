@@ -18,8 +18,10 @@ from segdash.cluster.options import Options
 
 GROUP_STEPS = 3
 PHASE_IN_STEPS = 8
-SHARPNESS = 1.2
+SHARPNESS = 1.3
 SAME_SCORE = 0.5
+SELECTING_TOLERANCE = 0.1
+"""Climbing further gains a fraction of a log unit, along a ridge that leads back to overlapping classes."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,8 @@ class Search:
         final = replace(self._em(self.exact, classes, fixed), prior=1e-3 if self.options.refit else NO_PRIOR)
         # What is negligible in the likelihood grows with the sample.
         tolerance = effort.tolerance * max(self.rough.size / 1000, 1)
+        if self.options.select:
+            tolerance = max(tolerance, SELECTING_TOLERANCE)
         return final.converge(best.sums.astype(self.exact.features.dtype), effort.final_cycles, tolerance)
 
     def _crispest(self, em: Em, finalists: Runs) -> Runs:

@@ -10,7 +10,7 @@ from segdash.errors import InputError
 from segdash.projects.project import Project
 from segdash.web.access import Right, open_project
 from segdash.web.address import STORE, Address
-from segdash.web.components import Markup, card, fragment, notice
+from segdash.web.components import Markup, card, fragment, notice, toast
 from segdash.web.job_panel import job_done, job_panel
 from segdash.web.pages.build.form import FORM, Draft
 from segdash.web.pages.build.runs import start_run
@@ -87,7 +87,10 @@ def act(action: dict[str, Any], choices: dict[str, Any], data: dict[str, Any]) -
         recipe = ranking.latent_recipe(survey)
     else:
         recipe = Draft.read(choices).recipe(survey, method="bagged", basis=ranking.chosen)
-    return no_update, start_run(project, recipe)
+    status = start_run(project, recipe)
+    # The progress bar may be out of sight above.
+    toast("Finding the segments. Explore opens when they are ready.")
+    return no_update, status
 
 
 def warn_if_stale(_shown: str, choices: dict[str, Any], data: dict[str, Any]) -> Component | None:
