@@ -21,9 +21,10 @@ FIVE = (300, 450, 375, 225, 150)
 TEN = (300, 280, 250, 200, 150, 100, 80, 60, 45, 35)
 PLANTED = "noise 0000"
 PLANTINGS = {
-    "45% against 30% in the rest": (0.45, 0.3),
-    "57.5% against 42.5% in the rest, the hardest case": (0.575, 0.425),
-    "60% against 45% in the total": (0.6, 0.4125),
+    "45% against 30% in the rest": ((0.45, 0.3), False),
+    "57.5% against 42.5% in the rest, the hardest case": ((0.575, 0.425), False),
+    "60% against 45% in the total": ((0.6, 0.4125), False),
+    "45% against 30% in the rest, weighted": ((0.45, 0.3), True),
 }
 
 
@@ -88,11 +89,11 @@ def main() -> None:
         ),
     )
     print_table(
-        f"Studies that report a difference in a segment of 300 among 1,500, of {count}",
+        f"Studies that report a difference in a segment of 300 among 1,500 in five segments, of {count}",
         ["Planted", "10 variables", "20 variables", "50 variables"],
         (
-            [title] + [f"{reported(studies(count, m, planted=chances)):.1%}" for m in (10, 20, 50)]
-            for title, chances in PLANTINGS.items()
+            [title] + [f"{reported(studies(count, m, FIVE, weighted, chances)):.1%}" for m in (10, 20, 50)]
+            for title, (chances, weighted) in PLANTINGS.items()
         ),
     )
 

@@ -86,7 +86,7 @@ def _traits(profiles: BasisProfiles, row: int, sign: int) -> list[Trait]:
 
 
 def _plain_variables(contrasts: Contrasts, basis: int) -> list[list[int]]:
-    """The rows of the background variables to fall back on. Demographics tend to have the shortest wording."""
+    """The rows of background variables to fall back on. Demographics tend to have short wording."""
     measures = contrasts.measures
     usable = (
         row

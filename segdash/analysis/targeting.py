@@ -68,12 +68,18 @@ def complete_axes(view: View, chosen: Axes | None = None) -> Axes:
 
 
 def suggest_measures(view: View) -> tuple[str, str]:
-    """The rating or share, and the number, on which the segments lie furthest apart."""
+    """The rating or share, and the number, on which the segments lie furthest apart.
+
+    They are chosen at the run's opening level, so that the axes stay put when the cut moves.
+    """
+    view = view.study.view(view.study.solution.first_level)
     contrasts = Contrasts(view)
     shares = np.array([segment.share for segment in view.segments])
-    gaps = np.nan_to_num(ratio(contrasts.values - contrasts.values[:, :1], contrasts.deviations[:, None]))
+    # A share is scaled as a 50% item is, so that a few points on a rare answer do not lead.
+    units = np.where([measure.is_share for measure in contrasts.measures], 0.5, contrasts.deviations)
+    gaps = np.nan_to_num(ratio(contrasts.values - contrasts.values[:, :1], units[:, None]))
     spread = gaps[:, 1:] ** 2 @ shares
-    # A measure that few answered, or that few chose, spreads widely by chance.
+    # A measure that few answered spreads widely by chance.
     trust = np.isfinite(contrasts.p_values).sum(axis=1)
     ranked: list[Measure] = [contrasts.measures[at] for at in np.lexsort((-spread, -trust))]
     background = {variable.name for variable in view.study.background}

@@ -125,7 +125,13 @@ def _place_names(
         low, high = centre + options - size / 2, centre + options + size / 2
         covered = (np.minimum(high[:, None], highs) - np.maximum(low[:, None], lows)).clip(0).prod(axis=2)
         outside = size.prod() - (np.minimum(high, plot) - np.maximum(low, 0)).clip(0).prod(axis=1)
-        best = np.argmin(covered.sum(axis=1) + 4 * outside + 0.1 * np.arange(len(options)))
+        # The line to a name should not run through another bubble.
+        along = centre + options[:, None] * np.linspace(0.2, 0.8, 7)[:, None]
+        crossed = (np.linalg.norm(along[:, :, None] - centres, axis=3) < radii) & (centres != centre).any(
+            axis=1
+        )
+        costs = covered.sum(axis=1) + 4 * outside + em**2 * crossed.any(axis=1).sum(axis=1)
+        best = np.argmin(costs + 0.1 * np.arange(len(options)))
         lows, highs = np.vstack([lows, low[best]]), np.vstack([highs, high[best]])
         offsets.append(options[best].tolist())
     return offsets
