@@ -156,3 +156,29 @@ def test_a_failed_export_leaves_the_earlier_file(tmp_path):
 def test_what_cannot_be_written_is_refused(view, tmp_path, name, kind):
     with pytest.raises(InputError):
         write(view, tmp_path / name, kind)
+
+
+def test_a_labelled_file_shows_its_labels_in_csv(tmp_path):
+    frame = pd.DataFrame({"rating": [1, 2, 9] * 4, "age": [-1, *range(30, 41)]})
+    labels = {"rating": {1: "Poor", 2: "Grand", 9: "Refused"}, "age": {-1: "Refused"}}
+    missing = {"rating": [9], "age": [-1]}
+    pyreadstat.write_sav(frame, tmp_path / "in.sav", variable_value_labels=labels, missing_ranges=missing)
+    write(halves(segdash.read_survey(tmp_path / "in.sav")), tmp_path / "data.csv")
+    rows = csv_rows(tmp_path / "data.csv")[:3]
+    assert [(row["rating"], row["age"]) for row in rows] == [
+        ("Poor", "-1"),
+        ("Grand", "30"),
+        ("Refused", "31"),
+    ]
+
+
+def test_tick_boxes_keep_their_question_in_csv_and_become_0_and_1_in_spss(tmp_path):
+    rows = [f"{1000 + n},{'Tea' * (n % 2)},{'Milk' * (n % 3 > 0)},{'Rum' * (n % 5 > 0)}" for n in range(30)]
+    (tmp_path / "in.csv").write_text(
+        "\n".join(["Respondent ID,What do you drink?,,", ",Tea,Milk,Rum", *rows])
+    )
+    view = halves(segdash.read_survey(tmp_path / "in.csv"))
+    write(view, tmp_path / "data.csv")
+    write(view, tmp_path / "data.sav")
+    assert list(segdash.read_survey(tmp_path / "data.csv").batteries) == ["What do you drink?"]
+    assert pyreadstat.read_sav(tmp_path / "data.sav")[0]["Tea"][1:5].tolist() == [1, 0, 1, 0]

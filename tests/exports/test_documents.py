@@ -137,6 +137,7 @@ def test_a_template_gives_its_size_and_layouts_but_not_its_slides(view, tmp_path
     template = Presentation()
     template.slide_layouts[5].name = "Agency"
     template.slides.add_slide(template.slide_layouts[0]).shapes.title.text = "Another client"
+    template.core_properties.subject = "Another client"
     template.save(tmp_path / "saved.pptx")
     with (
         zipfile.ZipFile(tmp_path / "saved.pptx") as source,

@@ -1,5 +1,6 @@
 """A column's distinct values as CSV and Excel show them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,6 +27,14 @@ class Cells:
     """NaN for a value that must stay text."""
 
 
+def headers(survey: Survey) -> list[str]:
+    """The names. A column named only by its item, under a second header row, gets its question back."""
+    headings = [column.heading for column in survey.table.columns.values()]
+    worded = [h.label if h.stem and h.name.startswith(h.item or h.label) else h.name for h in headings]
+    uses = Counter(worded)
+    return [text if uses[text] == 1 else heading.name for text, heading in zip(worded, headings, strict=True)]
+
+
 def spreadsheet_cells(survey: Survey) -> Iterator[Cells]:
     variables = {variable.column: variable for variable in survey.variables if not variable.separator}
     for column in survey.table.columns.values():
@@ -37,7 +46,7 @@ def _texts_and_numbers(column: Column, variable: Variable | None) -> tuple[pa.Ar
     labels = column.heading.value_labels
     # Neither format has value labels, so a fully labelled column shows its labels in place of codes.
     if labels and column.name != SEGMENT and not (variable and variable.kind in NUMERIC):
-        keys, absent = column.keys(), {"", *(variable.missing if variable else ())}
+        keys, absent = column.value_keys(), {"", *(variable.missing if variable else ())}
         if len(set(labels.values())) == len(labels) and set(keys) <= {*labels, *absent}:
             shown = [labels.get(key, text) for key, text in zip(keys, column.texts(), strict=True)]
             return pa.array(shown, pa.string()), np.where(np.isin(keys, [*labels]), np.nan, column.numbers)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from segdash.exports.data.cells import spreadsheet_cells
+from segdash.exports.data.cells import headers, spreadsheet_cells
 from segdash.progress import Progress
 from segdash.survey.survey import Survey
 
@@ -16,7 +16,7 @@ _NUMBER = r"^[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 def write_csv(survey: Survey, path: Path, progress: Progress) -> None:
     """Each distinct value is escaped once, and rows are joined from those pieces."""
-    header = _fields(pa.array(list(survey.table.columns), pa.string()))
+    header = _fields(pa.array(headers(survey), pa.string()))
     columns = [(_fields(cells.texts), cells.column.codes) for cells in spreadsheet_cells(survey)]
     plain = all(not pc.invert(pc.string_is_ascii(f)).true_count for f in (header, *(f for f, _ in columns)))
     step = max(CELLS_AT_ONCE // len(columns), 1)

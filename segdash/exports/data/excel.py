@@ -9,7 +9,7 @@ import pyarrow as pa
 from xlsxwriter.worksheet import Worksheet
 
 from segdash.errors import InputError
-from segdash.exports.data.cells import Cells, spreadsheet_cells
+from segdash.exports.data.cells import Cells, headers, spreadsheet_cells
 from segdash.exports.workbooks.book import HEAD, LABEL, Book
 from segdash.progress import Progress
 from segdash.survey.survey import Survey
@@ -26,11 +26,11 @@ def write_xlsx(survey: Survey, path: Path, progress: Progress) -> None:
             f"An Excel sheet holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns, and this survey is "
             "larger. Export it as CSV or SPSS."
         )
-    columns = list(spreadsheet_cells(survey))
+    columns, titles = list(spreadsheet_cells(survey)), headers(survey)
     options = {"default_date_format": "yyyy-mm-dd hh:mm:ss", "remove_timezone": True, "use_zip64": True}
     with Book(path, constant_memory=True, tmpdir=path.parent, **options) as book:
-        sheet = book.sheet("Data", [min(max(len(cells.column.name) + 3, 19), 32) for cells in columns])
-        sheet.add(*((cells.column.name, HEAD) for cells in columns))
+        sheet = book.sheet("Data", [min(max(len(title) + 3, 19), 40) for title in titles])
+        sheet.add(*((title, HEAD) for title in titles))
         sheet.freeze(columns=0)
         sheet.cells.hide_gridlines(0)
         sheet.cells.fit_to_pages(0, 0)
@@ -43,7 +43,7 @@ def write_xlsx(survey: Survey, path: Path, progress: Progress) -> None:
                 for column, code in enumerate(codes):
                     if entry := entries[column][code]:
                         entry[0](row, column, entry[1])
-        _add_codebook(book, columns)
+        _add_codebook(book, titles, columns)
         progress(0.8, "Packing the workbook")
 
 
@@ -66,16 +66,16 @@ def _entries(cells: Cells, sheet: Worksheet) -> list[Entry]:
     return [*entries, None]
 
 
-def _add_codebook(book: Book, columns: list[Cells]) -> None:
+def _add_codebook(book: Book, titles: list[str], columns: list[Cells]) -> None:
     sheet = book.sheet("Codebook", [36, 60, 50, 22])
     sheet.add(*((title, HEAD) for title in ("Column", "Label", "Answers", "Missing codes")))
     sheet.freeze(columns=0)
-    for cells in columns:
+    for title, cells in zip(titles, columns, strict=True):
         heading, variable = cells.column.heading, cells.variable
         labelled = [f"{code} = {label}" for code, label in heading.value_labels.items()]
         answers = labelled or (variable.answers if variable else ())
         missing = dict.fromkeys((*heading.missing, *(variable.missing if variable else ())))
         ranges = [f"{low:g} to {high:g}" for low, high in heading.missing_ranges]
         label = variable.label if variable else heading.label
-        row = (heading.name, label, "; ".join(answers), "; ".join([*missing, *ranges]))
+        row = (title, label, "; ".join(answers), "; ".join([*missing, *ranges]))
         sheet.add(*((text, LABEL) for text in row))

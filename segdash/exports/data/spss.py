@@ -11,6 +11,7 @@ import pyreadstat
 
 from segdash.errors import InputError
 from segdash.progress import Progress
+from segdash.survey.original import Original
 from segdash.survey.survey import Survey
 
 # In bytes of UTF-8.
@@ -22,6 +23,7 @@ RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or",
 def write_sav(survey: Survey, path: Path, progress: Progress) -> None:
     progress(0, "Labelling the variables")
     original = survey.original(coded=True)
+    _code_tick_boxes(survey, original)
     frame, names = original.frame, spss_names(original.frame.columns)
     # A name that had to change lives on as the label.
     labels = {old: old for old, new in names.items() if old != new} | original.labels
@@ -47,6 +49,18 @@ def write_sav(survey: Survey, path: Path, progress: Progress) -> None:
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise InputError(f"SPSS's format cannot hold this survey ({error}). Export it as CSV.") from error
+
+
+def _code_tick_boxes(survey: Survey, original: Original) -> None:
+    """As 0 and 1, because to SPSS the blank of an unticked box would be a missing answer."""
+    for variable in survey.variables:
+        if (
+            variable.tick
+            and not (variable.separator or variable.missing)
+            and not survey.table.columns[variable.column].heading.value_labels
+        ):
+            original.frame[variable.column] = survey.values(variable.name)
+            original.value_labels[variable.column] = dict(zip((0.0, 1.0), variable.answers, strict=True))
 
 
 def spss_names(columns: Iterable[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from pptx.enum.shapes import PP_PLACEHOLDER as PLACEHOLDER
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Emu
 
-from segdash.exports.deck.template import FOOTERS, TITLES, Template, title_of
+from segdash.exports.deck.template import FOOTERS, TITLES, Template, fixed_shapes, title_of
 from segdash.figures.base import wrapped_lines
 
 WIDTH = 960
@@ -76,12 +76,8 @@ class Deck:
         height = template.presentation.slide_height / self.unit
         title = self.box_of(title_of(template.content))
         # Footers, logos and rules along the bottom of the template stay clear.
-        fixed = [*template.content.shapes, *template.content.slide_master.shapes]
-        tops = [
-            s.top / self.unit
-            for s in fixed
-            if s.top and (not s.is_placeholder or s.placeholder_format.type in FOOTERS)
-        ]
+        footers = [s for s in template.content.placeholders if s.placeholder_format.type in FOOTERS]
+        tops = [(shape.top or 0) / self.unit for shape in (*fixed_shapes(template.content), *footers)]
         bottom = min([height - 24, *(top for top in tops if top > 0.85 * height)]) - 2
         margin, top = min(max(title.left, 24), 70), min(title.top + title.height, 0.3 * height) + 4
         self.area = Box(margin, top, WIDTH - 2 * margin, bottom - top)

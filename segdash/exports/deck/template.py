@@ -49,7 +49,13 @@ def open_template(path: Path | str | None) -> Template:
             "The template has no layout with a title at the top. Add a “Title Only” layout under "
             "View > Slide Master."
         )
-    content = min(headed, key=lambda layout: sum(kind not in FOOTERS for kind in _kinds(layout)))
+    content = min(
+        headed,
+        key=lambda layout: (
+            _artwork(presentation, layout),
+            sum(kind not in FOOTERS for kind in _kinds(layout)),
+        ),
+    )
     cover = next((layout for layout in titled if PLACEHOLDER.CENTER_TITLE in _kinds(layout)), titled[0])
     return Template(presentation, cover, content)
 
@@ -57,6 +63,28 @@ def open_template(path: Path | str | None) -> Template:
 def title_of(layout: Any) -> Any:
     titles = (shape for shape in layout.placeholders if shape.placeholder_format.type in TITLES)
     return next((shape for shape in titles if shape.height), None)
+
+
+def fixed_shapes(layout: Any) -> list[Any]:
+    """The logos, rules and pictures that show on a layout's slides."""
+    inherited = layout.slide_master.shapes if layout.element.get("showMasterSp") != "0" else ()
+    return [
+        shape for shape in (*layout.shapes, *inherited) if not shape.is_placeholder and shape.top is not None
+    ]
+
+
+def _artwork(presentation: Any, layout: Any) -> float:
+    """Roughly how much of the slide's middle, where charts go, is decorated."""
+
+    def inside(start: int, size: int, whole: int, first: float, last: float) -> float:
+        return max(min((start + size) / whole, last) - max(start / whole, first), 0)
+
+    width, height = presentation.slide_width, presentation.slide_height
+    areas = (
+        inside(s.left, s.width, width, 0.1, 0.9) * inside(s.top, s.height, height, 0.25, 0.85)
+        for s in fixed_shapes(layout)
+    )
+    return round(sum(areas), 1)
 
 
 def _kinds(layout: Any) -> list[Any]:
@@ -88,11 +116,14 @@ def _remove_slides(presentation: Any) -> None:
     for slide in presentation.element.xpath("p:sldIdLst/p:sldId"):
         slide.getparent().remove(slide)
         presentation.part.rels.pop(slide.rId)
-    # The view settings may list slides too, and the thumbnail shows one.
-    for relationships in (presentation.part.rels, presentation.part.package._rels):
-        for key, relationship in list(relationships.items()):
-            if relationship.reltype in (RELATIONSHIP_TYPE.VIEW_PROPS, RELATIONSHIP_TYPE.THUMBNAIL):
-                relationships.pop(key)
+    # The view settings may list slides too, the file's properties their titles, and its thumbnail shows one.
+    for key, relationship in list(presentation.part.rels.items()):
+        if relationship.reltype == RELATIONSHIP_TYPE.VIEW_PROPS:
+            presentation.part.rels.pop(key)
+    package = presentation.part.package
+    for key, relationship in list(package._rels.items()):
+        if relationship.reltype != RELATIONSHIP_TYPE.OFFICE_DOCUMENT:
+            package.drop_rel(key)
 
 
 def _own_template() -> Template:
