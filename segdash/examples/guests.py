@@ -27,7 +27,7 @@ ACTIVITIES = {
     "museums": ("Museums", 45),
     "health": ("Using health facilities", 13),
 }
-SHARPNESS = 2.0
+SHARPNESS = 2.3
 """Multiplies the log-odds of the planted profiles, which overlap too much to make a clear first example."""
 
 
