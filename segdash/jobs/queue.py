@@ -1,7 +1,5 @@
 """Whose turn it is. The queue is a folder of tickets, so it outlives every process."""
 
-from contextlib import suppress
-
 from segdash.errors import InputError
 from segdash.projects.job import Job, JobFiles, queue_lock, tickets
 from segdash.settings import Settings
@@ -37,10 +35,7 @@ def clear_ended(settings: Settings) -> None:
     with queue_lock(settings.data_dir):
         for files in tickets(settings.data_dir):
             if not _if_active(files):
-                files.ticket.unlink(missing_ok=True)
-                # Windows keeps the file while a cancelled job's process is still ending.
-                with suppress(PermissionError):
-                    files.ticket.with_suffix(".pulse").unlink(missing_ok=True)
+                files.dequeue()
 
 
 def _if_active(files: JobFiles) -> Job | None:

@@ -3,14 +3,12 @@
 import logging
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import import_module
 
 from segdash.errors import InputError
 from segdash.jobs.queue import places
 from segdash.jobs.watch import Watch
 from segdash.progress import Progress, silent
-from segdash.projects.files import DISK_FULL, DRAFT, write_model
 from segdash.projects.job import Job, JobFiles, queue_lock
 from segdash.projects.store import Store
 from segdash.settings import Settings
@@ -47,21 +45,12 @@ def run_here(store: Store, job: Job) -> Job:
 
 
 def perform(files: JobFiles, job: Job, progress: Progress) -> None:
-    # On a full disk not even the failure could be written, so that is written ahead and only renamed.
-    disk_full = files.status.with_name(f"{DRAFT}{job.id}")
     try:
-        write_model(disk_full, job.model_copy(update={"status": "failed", "error": DISK_FULL}))
         task: Callable = import_module(f"segdash.jobs.tasks.{job.task}").run
         result = task(Store(files.data_dir).open(job.project_id), progress, **job.args)
         files.update(status="done", progress=1.0, step="", result=result)
     except Exception as error:
-        try:
-            files.update(status="failed", error=_explain(error, job))
-        except InputError:
-            with suppress(FileNotFoundError):
-                disk_full.replace(files.status)
-    finally:
-        disk_full.unlink(missing_ok=True)
+        files.update(status="failed", error=_explain(error, job))
 
 
 def log_fault(where: str, error: BaseException) -> None:

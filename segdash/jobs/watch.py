@@ -50,7 +50,7 @@ class Watch:
     def _watch(self) -> None:
         while not self._finished.wait(PERIOD_SECONDS):
             breach = self._breach()
-            # A full disk stops the reports, but neither the job nor the watch.
+            # The project may be deleted under our hands.
             with suppress(OSError, InputError):
                 if breach:
                     self._files.update(status="failed", error=breach)
@@ -58,7 +58,8 @@ class Watch:
                     self._written = self._reported
                     self._files.update(progress=self._written[0], step=self._written[1])
             job = self._files.stored()
-            if breach or job is None or job.status == "cancelled":
+            # A job that has ended by itself is given a moment to say so.
+            if breach or (not (job and job.active) and not self._finished.wait(PERIOD_SECONDS)):
                 os._exit(0)
 
     def _breach(self) -> str | None:

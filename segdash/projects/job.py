@@ -1,5 +1,6 @@
 """A job as it is stored: a status file in its project, and a ticket in the queue until it has ended."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -7,7 +8,8 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from segdash.projects.files import locked, read_model, write_model
+from segdash.errors import InputError
+from segdash.projects.files import DISK_FULL, locked, read_model, write_model
 
 INTERRUPTED = (
     "The job was interrupted: its process was ended from outside, by a restart of the server or because "
@@ -51,6 +53,19 @@ class JobFiles:
         """Held by the job's process. However that ends, and on whichever machine, the system lets go."""
         return FileLock(self.ticket.with_suffix(".pulse"))
 
+    def enqueue(self, job: Job) -> None:
+        self.ticket.touch()
+        # On a full disk not even a failure could be written, so that is written now and then only renamed.
+        write_model(self._spare, job.model_copy(update={"status": "failed", "error": DISK_FULL}))
+        write_model(self.status, job)
+
+    def dequeue(self) -> None:
+        self._spare.unlink(missing_ok=True)
+        self.ticket.unlink(missing_ok=True)
+        # Windows keeps the file while a cancelled job's process is still ending.
+        with suppress(PermissionError):
+            self.ticket.with_suffix(".pulse").unlink(missing_ok=True)
+
     def stored(self) -> Job | None:
         return read_model(self.status, Job)
 
@@ -65,15 +80,24 @@ class JobFiles:
         return job
 
     def update(self, **changes: Any) -> bool:
-        """Change a job unless it has ended: the first ending counts."""
+        """Change a job unless it has ended: the first ending counts. Returns whether it has changed."""
         if not self.status.exists():
             return False
         with locked(self.status.parent):
             job = self.stored()
             if job is None or not job.active:
                 return False
-            write_model(self.status, job.model_copy(update=changes))
+            try:
+                write_model(self.status, job.model_copy(update=changes))
+            except InputError:
+                if "status" in changes:
+                    self._spare.replace(self.status)
+                return False
         return True
+
+    @property
+    def _spare(self) -> Path:
+        return self.ticket.with_suffix(".spare")
 
     def _alive(self, job: Job) -> bool:
         if not self.ticket.exists():

@@ -180,9 +180,7 @@ class Project:
             twin = self.latest_job(task, **job.args)
             if twin and twin.active and twin.args == job.args:
                 return twin
-            files = self.job_files(job.id)
-            files.ticket.touch()
-            write_model(files.status, job)
+            self.job_files(job.id).enqueue(job)
         return job
 
     def jobs(self) -> Iterator[Job]:

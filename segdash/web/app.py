@@ -22,7 +22,11 @@ from segdash.web.workers import Workers
 def create_app(settings: Settings | None = None) -> Dash:
     settings = settings or Settings.load()
     store = Store(settings.data_dir)
-    site = Site(settings, store, Accounts(settings.data_dir), Workers(settings, store))
+    accounts = Accounts(settings.data_dir)
+    if accounts.all():
+        # A team's folder stays closed, also when a start forgets the settings that asked for sign-in.
+        settings = settings.model_copy(update={"sign_in": True})
+    site = Site(settings, store, accounts, Workers(settings, store))
     app = Dash(
         "segdash",
         title="segdash",

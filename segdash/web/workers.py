@@ -1,6 +1,8 @@
 """Hands queued jobs to Dash's background manager: processes on this machine, or Celery workers."""
 
 import os
+import sqlite3
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -44,7 +46,12 @@ class _QueueManager:
 
 class LocalManager(_QueueManager, DiskcacheManager):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(open_cache(settings.data_dir))
+        try:
+            handle = open_cache(settings.data_dir)
+        except sqlite3.OperationalError:
+            # The server must start on a full volume too: deleting a project is how room is made.
+            handle = open_cache(Path(tempfile.mkdtemp(prefix="segdash-")))
+        super().__init__(handle)
         self._settings = settings
 
     def launch(self, project_id: str, job_id: str) -> None:

@@ -18,6 +18,7 @@ def test_an_unreadable_file_is_explained_then_renamed_and_deleted(page, server, 
     expect(page.get_by_role("link", name="Choose how the file is read")).to_be_visible()
 
     page.get_by_role("row", name="Blank export").get_by_role("button", name="Rename").click()
+    expect(page.get_by_label("New name")).to_be_focused()
     page.get_by_label("New name").fill("<i>Discard</i>")
     page.keyboard.press("Enter")
     page.get_by_role("row", name="<i>Discard</i>").get_by_role("button", name="Delete").click()

@@ -58,7 +58,7 @@ def panel(server, job):
 
 def save_as(server, run, name):
     address = {"path": f"/p/{run.project.id}/explore", "query": {"run": run.id, "cut": "3"}}
-    edit = {"edit": "save", "value": {"name": name}}
+    edit = {"edit": "save", "editor": "one tab", "value": {"name": name}}
     return server.client().fire("edit.data", {"edit.data": edit, "address.data": address})
 
 
@@ -143,6 +143,15 @@ def test_a_disk_that_fills_while_a_job_saves(server, project):
     assert ended(project, project.create_job("fit", run_id=run.id)).error == DISK_FULL
     assert earlier.done and not run.done and not any(run.folder.glob(".draft*"))
     server.assert_every_project_opens()
+
+
+def test_a_job_that_meets_a_full_disk_at_its_start_does_not_wait_for_ever(server, project):
+    _, trap, _ = held_fit(server, project)
+    process = trap.caught()
+    job = project.create_job("fit", run_id=new_run(project).id)
+    server.fill_disk_at(r"jobs/\.draft")
+    os.kill(process, signal.SIGKILL)
+    assert ended(project, job).error == DISK_FULL
 
 
 def test_a_disk_that_fills_while_an_edit_is_saved(server, project):

@@ -5,6 +5,7 @@ import pytest
 
 from segdash.errors import InputError
 from segdash.settings import Settings
+from segdash.web.signin.accounts import Accounts
 from tests.web.team import PASSWORD, running
 
 PUBLIC = "https://tools.example.com/research/segdash"
@@ -33,6 +34,12 @@ def test_loopback_needs_no_sign_in(host):
 )
 def test_anything_else_needs_it_whatever_the_switch_says(settings):
     assert Settings(sign_in=False, **settings).team
+
+
+def test_a_folder_with_accounts_needs_it_on_loopback_too(tmp_path):
+    Accounts(tmp_path).create("Analyst")
+    with running(tmp_path, sign_in=False) as team:
+        assert team.stranger().get("/").location == "/sign-in?next=/"
 
 
 def test_a_bad_setting_is_named(monkeypatch):

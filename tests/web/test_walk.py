@@ -112,7 +112,7 @@ def forged(world, dependency, tab):
         **ids,
         **address,
         **{"action": "delete", "edit": "save", "value": {"name": "Changed"}, "account": "", "axis": "x"},
-        **{"status": "done", "args": {"run_id": ids["run"]}, "variable": "region"},
+        **{"editor": "a tab", "status": "done", "args": {"run_id": ids["run"]}, "variable": "region"},
         "points": [{"customdata": 1}],
     }
     by_property = {

@@ -1,5 +1,6 @@
 """The forms that take a password."""
 
+import sqlite3
 from typing import Any
 
 from flask import Blueprint, redirect, request, session, url_for
@@ -81,13 +82,18 @@ def leave() -> Any:
 
 def _verified(name: str) -> Account:
     address = request.remote_addr or ""
-    with open_cache(site().settings.data_dir) as cache:
-        throttle = Throttle(cache)
-        throttle.attempt(name, address)
-        account = site().accounts.verify(name, request.form.get("password", ""))
-        if account is None:
-            raise InputError("The name or the password is wrong.")
-        throttle.succeeded(name, address)
+    try:
+        with open_cache(site().settings.data_dir) as cache:
+            throttle = Throttle(cache)
+            throttle.attempt(name, address)
+            account = site().accounts.verify(name, request.form.get("password", ""))
+            if account is None:
+                raise InputError("The name or the password is wrong.")
+            throttle.succeeded(name, address)
+    except sqlite3.OperationalError:
+        raise InputError(
+            "Signing in cannot be recorded. Have the server's disk checked: it may be full."
+        ) from None
     return account
 
 
