@@ -1,6 +1,6 @@
 """Who moves where between two segmentations of the same respondents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from segdash.stats.agreement import adjusted_rand, best_match, contingency, kapp
 class Moves:
     first: View
     second: View
+    """Both with the sizes that their segments have among those compared."""
     respondents: np.ndarray
     """int (segments of first, segments of second)."""
     shares: np.ndarray
@@ -37,11 +38,12 @@ def moves_between(first: View, second: View) -> Moves:
         raise InputError("No respondent has a segment in both. Choose runs whose filters overlap.")
     matched = np.zeros(shape, bool)
     matched[best_match(table)] = True
+    respondents, shares = _padded(contingency(before, after), shape).astype(int), table / table.sum()
     return Moves(
-        first=first,
-        second=second,
-        respondents=_padded(contingency(before, after), shape).astype(int),
-        shares=table / table.sum(),
+        first=_resized(first, respondents.sum(axis=1), shares.sum(axis=1)),
+        second=_resized(second, respondents.sum(axis=0), shares.sum(axis=0)),
+        respondents=respondents,
+        shares=shares,
         matched=matched & (table > 0),
         rand=adjusted_rand(before, after, weights),
         kappa=kappa_of(table),
@@ -55,6 +57,13 @@ def stability_from_previous(view: View) -> np.ndarray | None:
     if solution.fitted.tree or not smaller:
         return None
     return stability_across(moves_between(view.study.view(smaller[-1]), view).shares)
+
+
+def _resized(view: View, respondents: np.ndarray, shares: np.ndarray) -> View:
+    sizes = zip(view.segments, respondents.tolist(), shares.tolist(), strict=True)
+    return replace(
+        view, segments=tuple(replace(s, respondents=count, share=share) for s, count, share in sizes)
+    )
 
 
 def _padded(table: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -36,9 +36,7 @@ def _firmness(level: Level) -> float:
 def _signs(
     levels: list[Level], useful: list[Level], structure: Structure | None
 ) -> Iterator[tuple[int, str]]:
-    for name, title in CRITERIA.items():
-        if scores := {at.k: at.criteria[name] for at in levels if name in at.criteria}:
-            yield min(scores, key=scores.__getitem__), f"It has the best {title} (fit against complexity)."
+    yield from _best_by_criteria(levels)
     found = [at for at in useful if structure and at.structure == structure != "convenient"]
     if structure == "natural":
         yield from _widest_gap(found)
@@ -48,6 +46,15 @@ def _signs(
     yield from _last_before_drop(levels, found)
     yield from _summit({at.k: at.ratkowsky_lance for at in useful}, "The Ratkowsky-Lance index peaks here.")
     yield from _summit({at.k: at.silhouette for at in useful}, "The silhouette peaks here.")
+
+
+def _best_by_criteria(levels: list[Level]) -> Iterator[tuple[int, str]]:
+    titles: dict[int, list[str]] = {}
+    for name, title in CRITERIA.items():
+        if merits := {at.k: -at.criteria[name] for at in levels if name in at.criteria}:
+            titles.setdefault(_peak(merits), []).append(title)
+    for k, won in titles.items():
+        yield k, f"Of the numbers in the table, it best weighs fit against complexity ({', '.join(won)})."
 
 
 def _widest_gap(found: list[Level]) -> Iterator[tuple[int, str]]:

@@ -62,6 +62,15 @@ def test_moves_equal_a_pandas_crosstab(tree, flat):
     assert moves.matched.sum() == 3
 
 
+def test_both_sides_are_sized_by_the_weights_of_the_first(flat):
+    frame = three_types()
+    frame["w"] = 1 + 3 * frame.item00.astype(float)
+    second = flat.view(3)
+    moves = moves_between(study_of(frame, "kmeans", segments=3, weight="w").view(3), second)
+    expected = frame.w.groupby(second.labels()).sum() / frame.w.sum()
+    assert [segment.share for segment in moves.second.segments] == pytest.approx(list(expected), abs=1e-4)
+
+
 def test_segmentations_without_a_respondent_in_common_are_refused():
     early = np.arange(40) < 20
     values = np.random.default_rng(0).normal(size=40)

@@ -40,7 +40,8 @@ def draw(scene: Scene) -> list[Any]:
     )
     if moves is None:
         return [choices, "", None]
-    columns = [Column(side.view.segmentation.name or side.run.name, side.view) for side in (scene, second)]
+    sides = ((moves.first, scene.run), (moves.second, second.run))
+    columns = [Column(view.segmentation.name or run.name, view) for view, run in sides]
     flow = flow_figure(columns, [moves.shares], names=True)
     flow["layout"]["height"] = max(FLOW_HEIGHT, SEGMENT_HEIGHT * max(moves.shares.shape))
     return [choices, fragment("validate_moves.html", moves=moves), flow]
