@@ -69,7 +69,7 @@ def time_size(size: str, interfaces: list[str], variants: tuple[bool, ...], seed
     titles = sorted({title for column in columns.values() for title in column})
     respondents, basis, background = SHAPES[size]
     print_table(
-        f"{size.capitalize()}: {respondents:,} respondents, {basis} basis and {background:,} background variables",
+        f"{size.capitalize()}: {respondents:,} respondents, {basis} basis, {background:,} background",
         ["Seconds (MB)", *(name.replace("*", " †") for name in sorted(columns))],
         ([title, *(columns[name].get(title) for name in sorted(columns))] for title in titles),
     )

@@ -23,6 +23,14 @@ def shown_columns(profiles: BasisProfiles) -> list[int]:
     return sorted(strongest[kept[strongest]][:MOST_SHOWN].tolist())
 
 
+def shown_by_stem(profiles: BasisProfiles) -> list[tuple[str, list[int]]]:
+    """The shown columns under their questions' stems. Single questions come first, without one."""
+    groups: dict[str, list[int]] = {"": []}
+    for at in shown_columns(profiles):
+        groups.setdefault(profiles.columns[at].variable.battery or "", []).append(at)
+    return [(stem, columns) for stem, columns in groups.items() if columns]
+
+
 @dataclass(frozen=True)
 class SplitPreview:
     branches: tuple[int, ...]

@@ -101,6 +101,11 @@ def _summarise(view: "View") -> None:
     print(f"{len(view.segments)} segments on {len(study.solution.recipe.basis)} basis variables")
     for segment in view.segments:
         print(f"{segment.number:>3} {segment.share:>6.1%} {segment.respondents:>9,}  {segment.name}")
+    if study.solution.fitted.selection:
+        kept = study.solution.selected(len(view.segments))
+        print(
+            f"Kept: {', '.join(kept)}" if kept else "No variable tells segments apart, so everyone is in one"
+        )
     if study.unassigned:
         print(f"{study.unassigned:,} not assigned: they answered no basis question")
     if weight := study.solution.recipe.weight:

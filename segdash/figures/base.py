@@ -16,6 +16,8 @@ ACCENT = "#1f5fa8"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', sans-serif"
 # The mean width of a letter, as a share of the font size.
 LETTER_WIDTH = 0.55
+# Python rounds a half to even; Excel, PowerPoint and SPSS round it away from zero, as this factor does.
+HALF_UP = 1 + 1e-12
 
 # Without showSendToCloud, plotly.js offers a button that uploads the figure to its makers.
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "doubleClick": False, "showTips": False}
@@ -76,7 +78,7 @@ def ink_on(colour: str) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    return "–" if math.isnan(share) else f"{share:.{decimals}%}"
+    return "–" if math.isnan(share) else f"{share * HALF_UP:.{decimals}%}"
 
 
 def number(value: float) -> str:
@@ -85,7 +87,7 @@ def number(value: float) -> str:
         return "–"
     size = abs(value)
     decimals = 0 if size >= 100 or size == 0 else min(2 - math.floor(math.log10(size)), 6)
-    return f"{value:,.{decimals}f}"
+    return f"{value * HALF_UP:,.{decimals}f}"
 
 
 def level(value: float, is_share: bool) -> str:

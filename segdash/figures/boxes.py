@@ -4,12 +4,11 @@ What can be clicked carries customdata with the `focus` (a branch id) or the `it
 """
 
 import math
-from itertools import groupby
 
 import numpy as np
 
 from segdash.analysis.basis_profiles import BasisProfiles
-from segdash.analysis.profiles import profile, shown_columns
+from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
 from segdash.figures import base
 from segdash.figures.base import Figure
@@ -35,10 +34,10 @@ def boxes_by_segment(
     for first in range(0, len(view.segments), across):
         band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
         top = _headings(canvas, band, top, panel - GAP)
-        for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+        for stem, run in shown_by_stem(profiles):
             if stem:
                 top = _title(canvas, stem, 0, top, width, base.MUTED)
-            top = _rows(canvas, profiles, list(run), band, top, panel - GAP, focus, item)
+            top = _rows(canvas, profiles, run, band, top, panel - GAP, focus, item)
         top += 2 * GAP
     return canvas.figure(top)
 
@@ -129,12 +128,11 @@ def boxes_by_variable(
     """The same boxes regrouped, with the variables that separate the segments most coming first."""
     canvas, profiles = BoxCanvas(width, large), profile(view)
     spread = np.array([segment.share for segment in view.segments]) @ profiles.effects() ** 2
-    shown = shown_columns(profiles)
     across = max(int(width / (ITEM_PANEL_EMS * canvas.em)), 1)
     panel, height, indent = width / across, 1.5 * canvas.em, 2 * canvas.em
     inner = panel - indent - 2 * GAP
     top = 0.0
-    for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+    for stem, run in shown_by_stem(profiles):
         columns = sorted(run, key=lambda at: -spread[at])
         if stem:
             top = _title(canvas, stem, 0, top, width, base.MUTED)

@@ -1,0 +1,52 @@
+"""Make the manual's screenshots again: python -m docs.screenshots"""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page
+
+from segdash.projects.store import Store
+from tests.browser.driving import chromium, find_segments, go_to, serving, settle, watched_page
+
+IMAGES = Path(__file__).parent / "images"
+
+
+def shoot(page: Page, name: str) -> None:
+    page.mouse.move(0, 0)
+    settle(page)
+    page.wait_for_timeout(500)
+    path = IMAGES / f"{name}.png"
+    page.screenshot(path=path)
+    # A palette makes the file a third of the size.
+    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(folder) as url,
+        chromium(shutil.which("chromium")) as browser,
+    ):
+        page = watched_page(browser, url)
+        page.goto(url)
+        page.wait_for_selector("[data-example]")
+        shoot(page, "home")
+        page.locator("[data-example=guests]").click()
+        page.wait_for_selector("#build-sample table")
+        shoot(page, "build")
+        find_segments(page)
+        store = Store(Path(folder))
+        while any(job.active for job in store.open(store.ids()[0]).jobs()):
+            time.sleep(0.5)
+        for step in ("Data", "Explore", "Validate", "Describe", "Deliver"):
+            go_to(page, step)
+            shoot(page, step.lower())
+        assert not page.faults, page.faults
+
+
+if __name__ == "__main__":
+    main()
