@@ -25,7 +25,7 @@ KIND_NAMES = {
 
 @dataclass(frozen=True)
 class Finding:
-    topic: Literal["reading", "yes", "blank battery", "missing codes", "unreadable", "ids"]
+    topic: Literal["reading", "yes", "blank battery", "missing codes", "unreadable", "ids", "previews"]
     text: str
     variables: tuple[str, ...] = ()
     # The file does not settle it, so the analyst should.
@@ -102,7 +102,7 @@ def findings(survey: Survey) -> list[Finding]:
     found += (
         _guesses(used) + _blank_batteries(survey) + _missing_codes(survey, used) + _unreadable(survey, used)
     )
-    return found + _shared_ids(survey)
+    return found + _shared_ids(survey) + _previews(survey)
 
 
 def has_questions(survey: Survey) -> bool:
@@ -232,3 +232,17 @@ def _shared_ids(survey: Survey) -> list[Finding]:
         return []
     text = f"{shared:,} rows share their “{first.name}” with another row. All of them are kept."
     return [Finding("ids", text, (first.name,))]
+
+
+def _previews(survey: Survey) -> list[Finding]:
+    """Qualtrics exports the author's own trial runs among the responses."""
+    status = next((v for v in survey.variables if v.name.casefold() == "status" and v.categorical), None)
+    if survey.table.reading.layout != "Qualtrics" or status is None:
+        return []
+    trials = [
+        i for i, answer in enumerate(status.answers) if answer in ("Survey Preview", "Survey Test", "Spam")
+    ]
+    if not (count := int((np.isin(survey.values(status.name), trials) & survey.included()).sum())):
+        return []
+    text = f"{count:,} responses are previews, tests or spam. To leave them out, filter on “{status.name}”."
+    return [Finding("previews", text, (status.name,))]

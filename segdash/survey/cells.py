@@ -12,6 +12,8 @@ BLANKS = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "<na>", "nat", ".", "-", "--", "?"}
     | {"#div/0!", "#value!", "#ref!", "#nv", "\\n"}
 )
+# Beyond this lie infinity, and the -1.8e308 with which SPSS marks an empty cell.
+_LARGEST = 1e60
 _TYPOGRAPHY = str.maketrans("’‘´`–—−“”", "''''---\"\"", "\u200b\ufeff")
 _UNITS = r"^[$€£¥]\s?|\s?[$€£%]$"
 _GROUPING = {".": "[,'’ ]", ",": "[.'’ ]"}
@@ -37,7 +39,11 @@ def as_number(code: str) -> float | None:
         number = float(code)
     except ValueError:
         return None
-    return number if np.isfinite(number) and "_" not in code else None
+    return number if abs(number) < _LARGEST and code.isascii() and "_" not in code else None
+
+
+def real(numbers: np.ndarray) -> np.ndarray:
+    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
 
 
 def unguard(text: str) -> str:
@@ -50,7 +56,7 @@ def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
     if decimal == ".":
         try:
             numbers = pc.cast(texts, pa.float64()).to_numpy(zero_copy_only=False)
-            return np.where(np.isfinite(numbers), numbers, np.nan)
+            return real(numbers)
         except pa.ArrowInvalid:
             pass
     numbers = np.full(len(texts), np.nan)
@@ -78,4 +84,4 @@ def _parse(texts: pa.Array, decimal: str) -> np.ndarray:
     valid = pc.if_else(pc.match_substring_regex(texts, pattern), texts, None)
     plain = pc.replace_substring(pc.replace_substring_regex(valid, _GROUPING[decimal], ""), ",", ".")
     numbers = pc.cast(plain, pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return real(numbers)

@@ -10,7 +10,7 @@ from segdash.survey.cells import as_number, key, number_text
 from segdash.survey.codebook import CATEGORICAL, NUMERIC, Codebook, Kind, Role, Variable
 from segdash.survey.propose.kinds import categories, text_order
 from segdash.survey.propose.tally import MAX_ANSWERS, Tally, tally
-from segdash.survey.propose.words import is_no, is_yes
+from segdash.survey.propose.words import is_dont_know, is_no, is_yes
 from segdash.survey.survey import Survey
 
 
@@ -77,6 +77,13 @@ def _kind(survey: Survey, variable: Variable, kind: Kind) -> Variable:
     _require_choice(kind, get_args(Kind), "kind")
     if kind == variable.kind:
         return variable
+    unsure = [
+        codes[0]
+        for answer, codes in zip(variable.answers, variable.codes, strict=False)
+        if codes and is_dont_know(answer)
+    ]
+    if unsure and kind != "nominal" and not variable.derived:  # on a scale it would be averaged
+        variable = _missing(survey, variable, [*variable.missing, *unsure])
     if {kind, variable.kind} == {"nominal", "ordinal"}:
         return variable.but(kind=kind)
     _require_column(variable, "kind")

@@ -30,10 +30,8 @@ def distribution(survey: Survey, variable: Variable) -> Distribution:
     if not variable.analysable or not len(values):
         return Distribution(len(values), [])
     low, high = values.min(), values.max()
-    bars = (
-        int(high - low) + 1 if high / 2 - low / 2 < _BARS / 2 and (values == values.round()).all() else _BARS
-    )
-    steps = (values / 2 - low / 2) / ((high / 2 - low / 2) or 1) * bars
+    bars = int(high - low) + 1 if high - low < _BARS and (values == values.round()).all() else _BARS
+    steps = (values - low) / ((high - low) or 1) * bars
     counts = np.bincount(np.minimum(steps.astype(np.intp), bars - 1), minlength=bars)
     return Distribution(len(values), counts.tolist(), f"{_short(low)} to {_short(high)}")
 

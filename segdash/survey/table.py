@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
-from segdash.survey.cells import BLANKS, key, number_text, parse_numbers
+from segdash.survey.cells import BLANKS, as_number, key, number_text, parse_numbers, real
 from segdash.survey.codebook import Frozen, ReadOptions
 
 
@@ -67,7 +67,9 @@ class Column:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.values) + 1)[1:]
+        if self.codes.itemsize == 1:  # read as unsigned, an empty cell lands beyond the values
+            return np.bincount(self.codes.view(np.uint8), minlength=len(self.values))[: len(self.values)]
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -77,7 +79,7 @@ class Column:
         if not self.is_numeric:
             return np.full(len(self.values), np.nan)
         numbers = self.values.to_numpy(zero_copy_only=False).astype(np.float64)
-        return np.where(np.isfinite(numbers), numbers, np.nan)
+        return real(numbers)
 
     def texts(self, which: np.ndarray | None = None) -> list[str]:
         """The distinct values as text: all, or those at these positions."""
@@ -91,7 +93,7 @@ class Column:
     def value_keys(self, which: np.ndarray | None = None) -> list[str]:
         numbers = self.numbers if which is None else self.numbers[which]
         pairs = zip(self.texts(which), numbers.tolist(), strict=True)
-        return [key(text) if number != number else number_text(number) for text, number in pairs]
+        return [_word_key(text) if number != number else number_text(number) for text, number in pairs]
 
     @cached_property
     def blank(self) -> np.ndarray:
@@ -143,6 +145,12 @@ class Table:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())).codes)
+
+
+def _word_key(text: str) -> str:
+    """Never the key of a number, which "²" would otherwise have."""
+    code = key(text)
+    return code if as_number(code) is None else f"'{code}"
 
 
 def unique_name(wanted: str, taken: set[str]) -> str:

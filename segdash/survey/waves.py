@@ -153,7 +153,7 @@ def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[
     moved, unknown = [], []
     for code in (*given.counts, *given.blanks):
         text = given.shown.get(code, code)
-        place = by_text.get(key(text), by_code.get(key(text)))
+        place = by_text.get(key(text), by_code.get(key(text) if code in given.labelled else code))
         if yes_no and place is None and (is_yes(text) or is_no(text)):
             place = int(is_yes(text))
         if place is not None:

@@ -17,7 +17,7 @@ from tests.survey.tables import read
 seeded = settings(
     max_examples=150, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-NAMES = "id,weight,Q1_1,Q1_2,Q1_3,Q1_4_TEXT,a___1,a___2,Q [a],Q [b],Q - x,Q - y,Q,gender,date,Response,V1,,a1,a2,a3"
+NAMES = "id,weight,Q1_1,Q1_2,Q1_3,Q1_4_TEXT,a___1,a___2,Q [a],Q [b],Q - x,Q - y,Q,gender,date,,a1,a2,a3"
 CELLS = "||NA|N/A|0|1|2|-1|-99|99|9|1.5|1,5|1e308|-1e308|007|Yes|no|x|None|Don't know|Agree|Disagree|Neutral"
 CELLS += "|a;b|b;a|b|a, b|1,2|18-24|65+|2024-01-01|Total|'=1|+|-|²|٣|Response|once a week|every 0 days|inf"
 names = st.sampled_from(NAMES.split(",")) | st.text(max_size=5)

@@ -160,6 +160,14 @@ def test_a_number_that_could_be_either_is_asked_about(tmp_path):
     assert read(tmp_path, text, decimal=".").values("spend")[0] == 1.25
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_few_symbols_do_not_mislead_the_decoding(tmp_path, encoding):
+    assert (
+        answers(read(tmp_path, "a,b,c\n€ 20,1,très élevé\nx,0,yes\n".encode(encoding)), "c")[0]
+        == "très élevé"
+    )
+
+
 def test_a_chosen_encoding_is_used(tmp_path):
     content = "město,ano\nPlzeň,1\nBrno,0\n".encode("cp1250")
     assert answers(read(tmp_path, content, encoding="cp1250"), "město") == ["Plzeň", "Brno"]

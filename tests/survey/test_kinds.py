@@ -34,7 +34,8 @@ def test_number_or_blank_ticks_and_items_that_all_or_none_chose():
 
 
 @pytest.mark.parametrize(
-    "cells", [["M", "F"], ["Male", "Female"], ["N", "S"], ["A", "B"], ["Yes", "No", "Only abroad"]]
+    "cells",
+    [["M", "F"], ["Male", "Female"], ["N", "S"], ["A", "B"], ["No", "Maybe"], ["Yes", "No", "Only abroad"]],
 )
 def test_other_pairs_are_categories(cells):
     assert of(q=cells * 5).variable("q").kind == "nominal"

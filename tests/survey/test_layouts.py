@@ -1,7 +1,10 @@
+import pandas as pd
+import pyreadstat
 import pytest
 
 from segdash.survey.account import findings
 from segdash.survey.edits import edit
+from segdash.survey.read import read_survey
 from tests.survey.tables import answers, of, read, yes_of
 
 IMPORT_IDS = '"{""ImportId"":""_recordId""}","{""ImportId"":""QID1_1""}","{""ImportId"":""QID1_2""}"\n'
@@ -97,7 +100,7 @@ def test_a_row_of_zeros_is_an_answer_except_in_redcap():
     assert yes_of(of(q___1=[1, 0, 0], q___2=[1, 1, 0]), "q___1") == (1, 2)
 
 
-@pytest.mark.parametrize("unticked", ["0", "-99"])
+@pytest.mark.parametrize("unticked", ["0", "-99", "Not selected"])
 def test_where_unticked_has_a_code_a_blank_is_not_asked(unticked):
     survey = of(Q1_1=["Golf", unticked, "", unticked], Q1_2=["Ski", "Ski", "", unticked])
     assert answers(survey, "Q1_1") == ["Yes", "No", None, "No"]
@@ -148,7 +151,32 @@ def test_a_single_choice_with_a_separator_inside_stays_whole(cells):
     assert len(of(q=cells * 10).variables) == 1
 
 
-def test_the_odd_empty_multi_select_is_nothing_chosen_but_null_is_not_asked():
+def test_the_odd_empty_multi_select_is_nothing_chosen_but_many_are_not_asked():
     cells = ["a;b", "b", "b;c"] * 50
     assert yes_of(of(q=[*cells, ""]), "q - a") == (50, 151)
-    assert yes_of(of(q=[*cells, "NULL"]), "q - a") == (50, 150)
+    assert yes_of(of(q=cells + [""] * 9), "q - a") == (50, 150)
+
+
+@pytest.mark.parametrize("no", [{}, {0: "Not selected"}, {0: "NO TO: this"}])
+def test_spss_ticks_labelled_with_their_own_option_form_a_battery(tmp_path, no):
+    frame = pd.DataFrame({"Q1_1": [1, 0, None], "Q1_2": [0, 0, None], "Q1_3": [1, 1, None]})
+    labels = {name: no | {1: sport} for name, sport in zip(frame, ["Golf", "Ski", "Polo"], strict=True)}
+    pyreadstat.write_sav(frame, str(tmp_path / "s.sav"), variable_value_labels=labels)
+    survey = read_survey(tmp_path / "s.sav")
+    assert {v.item: yes_of(survey, v.name) for v in survey.batteries["Q1"]} == {
+        "Golf": (1, 2),
+        "Ski": (0, 2),
+        "Polo": (2, 2),
+    }
+
+
+def test_one_odd_item_does_not_turn_a_yes_no_battery_into_ratings():
+    survey = of(Q1_1=[0, 1, 9] * 40, Q1_2=[1, 0] * 60, Q1_3=[0, 1] * 59 + [1, 2])
+    assert [v.kind for v in survey.variables] == ["binary", "binary", "ordinal"]
+
+
+def test_qualtrics_previews_are_pointed_out(tmp_path):
+    survey = read(
+        tmp_path, "Status,Q1_1,Q1_2\nType,Car,Bike\n" + IMPORT_IDS + "Survey Preview,1,0\nIP Address,0,1\n"
+    )
+    assert [finding.topic for finding in findings(survey)] == ["previews"]

@@ -18,7 +18,7 @@ def survey():
         Q1_2=[2, 4, 1, 5, 3],
         Q1_3=[3, 4, 3, 4, 3],
         age=[18, 29, 30, 64, None],
-        pet=["Cat", "Dog", "Newt", "Cat", "Don't know"],
+        pet=["Cat", "Dog", "Newt", "Cat", "N/A"],
         car=[1, 2, 2, 1, -1],
     )
 
@@ -39,7 +39,7 @@ def test_missing_codes_can_be_added_and_taken_away(survey):
     changed = edited(survey, "Q1_1", missing=["3.0"])
     assert answers(changed, "Q1_1") == ["1", "4", "5", "99", None]
     assert edited(changed, "Q1_1", missing=["99"]).variable("Q1_1") == survey.variable("Q1_1")
-    assert answers(edited(survey, "pet", missing=["NEWT"]), "pet")[2:] == [None, "Cat", "Don't know"]
+    assert answers(edited(survey, "pet", missing=["NEWT"]), "pet")[2:] == [None, "Cat", "N/A"]
     assert answers(edited(survey, "age", missing=["64"]), "age")[2:] == [30, None, None]
     assert answers(edited(survey, "car", missing=[]), "car")[-1] == "No"
 
@@ -56,6 +56,12 @@ def test_kinds_can_be_changed(survey):
     assert edited(survey, "age", kind="nominal").variable("age").answers == ("18", "29", "30", "64")
     assert edited(survey, "Q1_3", kind="binary").values("Q1_3").tolist() == [0, 1, 0, 1, 0]
     assert edited(survey, "Q1_3", kind="text").variable("Q1_3").role == "ignore"
+
+
+def test_dont_know_is_a_category_until_the_categories_become_a_scale():
+    survey = of(q=["Don't know", "Gold", "Silver", "Bronze"])
+    assert survey.variable("q").answers == ("Bronze", "Gold", "Silver", "Don't know")
+    assert answers(edited(survey, "q", kind="ordinal"), "q")[0] is None
 
 
 def test_there_is_one_weight(survey):

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -23,7 +24,9 @@ from segdash.survey.table import Column, Reading, Table
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_ROWS = 30
+_SAMPLE_BYTES = 5000
 _BLOCK_BYTES = 16 << 20
 
 csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
@@ -42,11 +45,16 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
     layout = find_layout([row for row, _, _ in head], options)
     limits.check_shape(0, len(layout.headings))
     _, line, start = head[min(layout.first_row, len(head)) - 1] if layout.first_row else ([], 0, 0)
+    sample = [row for row, _, _ in head[layout.first_row :] if row]
     try:
-        cells = _parse(pa.py_buffer(data)[start:], separator, layout)
+        columns = _parse(data, start, separator, layout, sample)
     except pa.ArrowInvalid:
-        cells = _parse(pa.py_buffer(_evened(data[start:], line, separator, layout)), separator, layout)
-    columns = [Column.encode(heading, cells[i]) for i, heading in enumerate(layout.headings)]
+        try:
+            columns = _parse(_evened(data[start:], line, separator, layout), 0, separator, layout, sample)
+        except pa.ArrowInvalid as error:
+            raise InputError(
+                f"A row is too long to be a respondent ({error}). Check the separator."
+            ) from error
     if b'"' in data and data.count(b'"', start) % 2:
         for _ in _rows(data[start:], separator, line):  # raises if a quotation is left open
             pass
@@ -60,8 +68,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-        encoding = match.encoding if match else "utf-8"
+        # Nearly any bytes are cp1252, and a table has too little prose to judge by, so the order decides.
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf-8")
     try:
         encoding = codecs.lookup(encoding).name
         text = data.decode(encoding)
@@ -79,9 +88,9 @@ def _separator(data: bytes) -> str:
 
     # The first rows, without their quoted text, whose tabs and line breaks mislead the detector.
     unquoted = re.sub(rb'"[^"]*(?:"|$)', b"q", data[:1_000_000])
-    sample = b"".join(line[0] for line in islice(_LINE.finditer(unquoted), _SAMPLE_ROWS)).decode(
-        errors="ignore"
-    )
+    ends = [line.end() for line in islice(_LINE.finditer(unquoted), _SAMPLE_ROWS)]
+    end = next((end for end in ends[4:] if end > _SAMPLE_BYTES), max(ends, default=0))
+    sample = unquoted[:end].decode(errors="ignore")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
@@ -112,22 +121,30 @@ def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[
         ) from error
 
 
-def _parse(body: pa.Buffer, separator: str, layout: Layout) -> pa.Table:
-    """Every cell as text, block by block: a file past the limits is refused before it fills memory."""
+def _parse(data: bytes, start: int, separator: str, layout: Layout, head: list[Row]) -> list[Column]:
+    """Every cell from the byte `start` on, as text."""
     names = [str(position) for position in range(len(layout.headings))]
-    text = pa.dictionary(pa.int32(), pa.string())
-    batches, rows = [], 0
-    if body.size:
-        for batch in pa.csv.open_csv(
-            pa.BufferReader(body),
-            pa.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
-            pa.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, text), check_utf8=False),
-        ):
-            rows += batch.num_rows
-            limits.check_shape(rows, len(names))
-            batches.append(batch)
-    return pa.Table.from_batches(batches, pa.schema([(name, text) for name in names]))
+    types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
+    # Ids would be hashed twice: in each block, and again when the blocks are joined.
+    for name, cells in zip(names, zip(*head, strict=False), strict=False):
+        if len(set(cells)) == len(cells):
+            types[name] = pa.string()
+    body = pa.py_buffer(data)[start:]
+    reading = pa.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES)
+    parsing = pa.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data)
+    converting = pa.csv.ConvertOptions(column_types=types, check_utf8=False)
+    if not body.size:
+        table = pa.schema(types).empty_table()
+    else:
+        # No row is shorter than its separators, so only a large file has to be counted first.
+        if body.size > min(limits.MAX_CELLS, limits.MAX_ROWS * len(names)):
+            rows = 0
+            for batch in pa.csv.open_csv(pa.BufferReader(body), reading, parsing, converting):
+                rows += batch.num_rows
+                limits.check_shape(rows, len(names))
+        table = pa.csv.read_csv(pa.BufferReader(body), reading, parsing, converting)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(Column.encode, layout.headings, table.columns))
 
 
 def _evened(body: bytes, lines_before: int, separator: str, layout: Layout) -> bytes:

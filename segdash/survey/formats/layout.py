@@ -99,7 +99,7 @@ def _header_rows(rows: list[Row]) -> tuple[int, str]:
     numbers = sum(bool(_NUMBER_OR_DATE.fullmatch(second[i])) for i in labelled if names[i])
     if not labelled or numbers > len(labelled) // 10:
         return 1, ""
-    below = {i: {key(row[i]) for row in body} - {""} for i in labelled}
+    below = {i: set(map(key, {row[i] for row in body})) - {""} for i in labelled}
     unlike = [i for i in labelled if key(second[i]) not in below[i] and not is_dont_know(second[i])]
     if any(key(second[i]) in _MONKEY_MARKS for i in unlike):
         return 2, "SurveyMonkey"

@@ -67,8 +67,8 @@ def read_statistical(path: Path, options: ReadOptions, program: str) -> Table:
 def _array(cells: list[Any], tagged: bool) -> pa.Array:
     if tagged:  # Stata's .a to .z, which arrive as letters among the numbers
         cells = [None if cell is None else _code(cell, tagged) for cell in cells]
-    array = pa.array(cells, from_pandas=True)
-    return array.cast(pa.float64()) if pa.types.is_null(array.type) else array
+    numbers = isinstance(next((cell for cell in cells if cell is not None), 0.0), float)
+    return pa.array(cells, pa.float64() if numbers else None)
 
 
 def _column(heading: Heading, parts: list[pa.Array]) -> Column:

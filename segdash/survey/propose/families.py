@@ -5,27 +5,31 @@ An item that nobody agreed with is still a yes/no item, and a rating that nobody
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from segdash.survey.cells import as_number, key
+from segdash.survey.propose.numbers import missing_codes
 from segdash.survey.propose.tally import Tally
-from segdash.survey.propose.words import LETTERS, WRITE_IN, is_no, is_yes, name_words, plain
+from segdash.survey.propose.words import LETTERS, WRITE_IN, is_no, is_unticked, is_yes, name_words, plain
 from segdash.survey.table import Heading
 
-_UNTICKED = {"0", "-99"}
+
+def unticked_codes(tally: Tally) -> tuple[str, ...]:
+    """With which an export marks an option as seen but not ticked."""
+    codes = dict.fromkeys((*tally.counts, *tally.missing, *tally.labelled))
+    shown = {code: tally.shown.get(code, code) for code in codes}
+    return tuple(code for code, text in shown.items() if text in ("0", "-99") or is_unticked(text))
 
 
 def tick_code(heading: Heading, tally: Tally) -> str | None:
     """The one value of a column that could be a tick box ("" if nobody ticked it), or None."""
-    codes = [
-        code
-        for code in (*tally.counts, *tally.missing)
-        if code not in _UNTICKED and code not in heading.missing
-    ]
+    unticked = unticked_codes(tally)
+    given = dict.fromkeys((*tally.counts, *tally.missing, *tally.labelled))
+    codes = [code for code in given if code not in unticked and code not in heading.missing]
     if not codes:
-        return "" if not tally.counts or heading.counted else None
-    if len(codes) > 1 or len(set(tally.labelled) - _UNTICKED) > 1 or is_no(tally.shown.get(codes[0], "")):
-        return None
-    code = codes[0]
-    if code == "1" and "0" in tally.counts:
+        return None if "0" in tally.counts else ""
+    code, shown = codes[0], tally.shown.get(codes[0], codes[0])
+    if len(codes) > 1 or is_no(shown) or (shown == "1" and "0" in tally.counts):
         return None
     wrote_in = is_write_in(heading) and not self_named(heading, tally, code) and code != "1"
     return None if wrote_in and tally.counts[code] == 1 and not is_yes(code) else code
@@ -70,16 +74,20 @@ def alike(first: Tally, second: Tally, certain: bool) -> bool:
         return len(ours & theirs) >= (
             min(len(ours), len(theirs)) / 2 if certain else 0.6 * len(ours | theirs)
         )
-    few, many = sorted((first, second), key=lambda tally: len(tally.counts))
-    usual = {code for code, count in many.counts.items() if count > 0.05 * many.counts.total()}
-    if len(few.counts) <= 2:
-        if len(ours | theirs) <= 2:
-            return True
+    few, many = sorted((_without_codes(first), _without_codes(second)), key=len)
+    if len(few | many) <= 2:
+        return True
+    if len(few) <= 2:
         # Two values among few respondents may be part of a longer scale; among many they are not.
-        return certain and (usual <= set(few.counts) or few.counts.total() < 30)
+        return certain and min(first.counts.total(), second.counts.total()) < 30
     if certain:
-        return max(first.numbers[-1], second.numbers[-1]) <= 11 or len(ours & theirs) >= len(few.counts) / 2
-    return usual <= set(few.counts) <= set(many.counts) and len(many.counts) - len(few.counts) <= 1
+        return max(few | many) <= 11 or len(few & many) >= len(few) / 2
+    return few <= many and len(many) - len(few) <= 1
+
+
+def _without_codes(tally: Tally) -> set[float]:
+    numbers = np.array(list(tally.counts), float)
+    return set(numbers) - set(map(float, missing_codes(numbers, np.array(list(tally.counts.values())))))
 
 
 def split_families(members: Sequence[str], tallies: dict[str, Tally], certain: bool) -> list[list[str]]:

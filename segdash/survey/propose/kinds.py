@@ -9,11 +9,19 @@ import pyarrow.compute as pc
 
 from segdash.survey.cells import as_number
 from segdash.survey.codebook import Kind
-from segdash.survey.propose.families import is_write_in, says_yes_or_no
+from segdash.survey.propose.families import is_write_in, says_yes_or_no, unticked_codes
 from segdash.survey.propose.numbers import missing_codes, numeric_kind
 from segdash.survey.propose.scales import direction, natural_order, scale_places
 from segdash.survey.propose.tally import Tally, declared_missing
-from segdash.survey.propose.words import IDENTIFIER, UNORDERED, is_dont_know, is_no, is_yes, name_words
+from segdash.survey.propose.words import (
+    IDENTIFIER,
+    UNORDERED,
+    is_dont_know,
+    is_no,
+    is_unticked,
+    is_yes,
+    name_words,
+)
 from segdash.survey.table import Column, Heading
 
 Fields = dict[str, Any]  # of a Variable
@@ -116,14 +124,14 @@ def missing_of(tally: Tally) -> tuple[str, ...]:
 
 def tick_box(tally: Tally, code: str) -> Fields:
     """Where the export marks "seen but not ticked" with 0 or -99, a blank means "not asked"."""
-    unticked = tuple(other for other in (*tally.counts, *tally.missing) if other in ("0", "-99"))
+    unticked = unticked_codes(tally)
     not_asked = ("n/a",) if "n/a" in tally.blanks and len(tally.blanks) > 1 else ()
     blanks = () if unticked else tuple(blank for blank in tally.blanks if blank and blank not in not_asked)
     return {
         "kind": "binary",
         "answers": ("No", "Yes"),
         "codes": (unticked + blanks, (code,) if code else ()),
-        "missing": not_asked,
+        "missing": not_asked + tuple(other for other in tally.missing if other not in (code, *unticked)),
         "tick": not unticked,
     }
 
@@ -150,6 +158,10 @@ def describe(tally: Tally, heading: Heading, shared: bool) -> Fields:
     prose = np.mean([len(code) for code in codes]) > 25 or is_write_in(heading)
     if (prose and once > answered / 3) or len(codes) > max(12, min(answered / 3, 60), answered / 20):
         return {"kind": "text"}
+    if len(codes) > 2:
+        # Among categories that have no order nothing is averaged, so "Don't know" is one more of them.
+        unsure = sorted(code for code in tally.missing if is_dont_know(code) and code not in heading.missing)
+        order, fields["missing"] = order + unsure, tuple(c for c in fields["missing"] if c not in unsure)
     return fields | categories(tally, "nominal", order)
 
 
@@ -190,12 +202,8 @@ def _yes_no(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> F
         yes = [heading.counted]
     elif says_yes_or_no(tally):
         yes = [code for code in codes if is_yes(shown[code])]
-    elif (
-        len(codes) == 2
-        and sum(map(is_no, shown.values())) == 1
-        and not any(len(t) == 1 for t in shown.values())
-    ):
-        yes = [code for code in codes if not is_no(shown[code])]  # "Not selected" beside the option's text
+    elif len(codes) == 2 and _opposed(*shown.values()):
+        yes = [code for code in codes if not is_no(shown[code])]
     elif (
         all(code in ("0", "1") or is_yes(code) or (is_no(code) and code != "f") for code in codes)
         and not tally.labelled
@@ -214,6 +222,16 @@ def _yes_no(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> F
         return None
     no = [code for code in codes if code not in yes] or (["0"] if yes == ["1"] else [])
     return {"kind": "binary", "answers": ("No", "Yes"), "codes": (tuple(no), tuple(yes)), "guessed": guessed}
+
+
+def _opposed(*pair: str) -> bool:
+    """ "Not selected" beside an option's text, or "No" beside "Yes, twice"."""
+    no, other = sorted(pair, key=is_no, reverse=True)
+    return (
+        is_no(no)
+        and not is_no(other)
+        and (is_unticked(no) or (len(other) > 1 and is_yes(other.split(",")[0])))
+    )
 
 
 def _numbers(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> Fields:

@@ -39,10 +39,9 @@ def find_options(column: Column) -> tuple[str, list[str]] | None:
 
 def option_variables(column: Column, separator: str, options: list[str], taken: set[str]) -> list[Variable]:
     question = column.heading.label or column.name
-    # Routing past a question leaves more than the odd empty cell, or writes NULL into it.
-    blanks = np.flatnonzero(column.blank)
+    # Routing past a question leaves more than the odd empty cell.
     empty = len(column.codes) - column.counts[~column.blank].sum()
-    all_asked = 0 < empty < len(column.codes) / 100 and not any(column.value_keys(blanks))
+    all_asked = 0 < empty < len(column.codes) / 100
     return [
         Variable(
             name=unique_name(f"{column.name} - {option or 'Other answers'}", taken),

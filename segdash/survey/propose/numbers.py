@@ -80,11 +80,7 @@ def numeric_kind(numbers: np.ndarray, counts: np.ndarray, words: str, shared: bo
         return "nominal"
     shares = counts / counts.sum()
     mean = shares @ numbers
-    skew = (
-        shares @ (numbers - mean) ** 3 / max(shares @ (numbers - mean) ** 2, 1e-12) ** 1.5
-        if high < 1e9
-        else 0
-    )
+    skew = shares @ (numbers - mean) ** 3 / max(shares @ (numbers - mean) ** 2, 1e-12) ** 1.5
     short = high - low <= 10 and -5 <= low <= high <= 11
     if low >= 0 and COUNTED.search(words) and not (shared and short and low > 0):
         return "count"

@@ -109,7 +109,12 @@ def stem_and_items(headings: list[Heading], code: str) -> tuple[str, list[str]]:
         stem, items = texts[0][: texts[0].index("[")], [match[2].strip() for match in matches if match]
     else:
         stem, items = _shared_wording(texts, code)
-    stem = re.sub(r"\s*- Selected Choice$", "", stem.strip(_EDGE.replace(".", "")), flags=re.I).rstrip("_")
+    stem = re.sub(
+        r"\s*- Selected Choice$",
+        "",
+        stem.strip(_EDGE if " " not in stem else _EDGE.replace(".", "")),
+        flags=re.I,
+    ).rstrip("_")
     # "3" or "SQ001" says nothing without its question.
     items = [
         item
@@ -117,7 +122,11 @@ def stem_and_items(headings: list[Heading], code: str) -> tuple[str, list[str]]:
         else text
         for item, text in zip(items, texts, strict=True)
     ]
-    return headings[0].stem or (stem if len(stem) >= len(code) else code), items
+    if declared := headings[0].stem:
+        # One row of a grid, as in "Q5. [modern] Coke", which the set's own title may leave out.
+        row = re.search(r"\[(.+)\]", stem)
+        return declared if not row or key(row[1])[:5] in key(declared) else f"{declared}: {row[1]}", items
+    return stem if len(stem) >= len(code) else code, items
 
 
 def _common_start(texts: list[str]) -> str:

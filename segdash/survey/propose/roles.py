@@ -14,7 +14,7 @@ from segdash.survey.table import Column, Heading
 # Further batteries join the basis only up to this size; one battery is cut only beyond the second.
 BASIS_SIZE = 36
 BATTERY_SIZE = 80
-_SAMPLE_ROWS = 20_000
+_SAMPLE_ROWS = 10_000
 
 Block = list[Variable]
 
@@ -72,7 +72,7 @@ def propose_roles(survey: Survey, weight: str | None) -> dict[str, Role]:
 
 
 def _sampled(survey: Survey) -> Survey:
-    if len(survey) <= _SAMPLE_ROWS:
+    if len(survey) <= 3 * _SAMPLE_ROWS:
         return survey
     rows = np.random.default_rng(0).choice(len(survey), _SAMPLE_ROWS, replace=False)
     return Survey(survey.table.rows(rows), survey.codebook)

@@ -200,7 +200,7 @@ def _frequencies(texts: list[str]) -> Places:
         units = list(_UNIT.finditer(text))
         if units and (_RATE.search(text) or len(units) > 1 or "everyday" in text):
             times, _, interval = re.sub(r"\b(every|alle|tous les)\b", "|", text).partition("|")
-            days = _DAYS[units[-1][0]] * (_amounts(interval) or [1])[0]
+            days = _DAYS[units[-1][0]] * max([1, *_amounts(interval)[:1]])
             places.append((_amounts(times) or [1])[0] / days * _nudge(text))
         elif NOTHING.fullmatch(text):
             places.append(0)

@@ -26,10 +26,6 @@ class Tally:
     def numeric(self) -> bool:
         return all(as_number(code) is not None for code in self.counts)
 
-    @property
-    def numbers(self) -> list[float]:
-        return sorted(map(float, self.counts))
-
     def set_missing(self, codes: Sequence[str]) -> None:
         for code in codes:
             self.missing[code] += self.counts.pop(code, 0)

@@ -120,6 +120,13 @@ def is_no(text: str) -> bool:
     return _bare(text) in NO or plain(text).startswith("no to:")
 
 
+def is_unticked(text: str) -> bool:
+    """The noes that exports write beside an option's own text."""
+    return is_no(text) and bool(
+        re.search(r"sele|check|tick|mention|quot|chosen|wahlt|genannt|coche|^no to:", plain(text))
+    )
+
+
 def is_dont_know(text: str) -> bool:
     return bool(DONT_KNOW.fullmatch(plain(text)))
 
