@@ -12,7 +12,7 @@ from segdash.figures.question import round_ticks
 NAME_LETTERS = 26
 LARGEST_RADIUS_EMS = 3.6
 # Where a name may stand, as steps away from its bubble in each of twelve directions.
-DISTANCES_EMS = (0.3, 2, 4, 7)
+DISTANCES_EMS = (0.3, 2, 4, 7, 10, 14)
 DIRECTIONS = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 
 
@@ -46,6 +46,8 @@ def targeting_chart(chart: Targeting, width: int = 900, height: int = 520, large
             points.tolist(), offsets, radii.tolist(), names, strict=True
         )
     ]
+    for label, segment in zip(labels, segments, strict=True):
+        label["bordercolor"] = segment.colour
     # A size is written in its bubble where it fits, and no smaller bubble, which is drawn on top, covers it.
     apart = np.linalg.norm(pixels[:, None] - pixels, axis=2)
     covered = (apart < radii + 1.2 * em) & (radii <= radii[:, None]) & ~np.eye(len(radii), dtype=bool)
@@ -116,7 +118,7 @@ def _place_names(
 ) -> list[list[float]]:
     """For each name, the offset from its bubble at which it covers least of the bubbles and other names."""
     directions = np.column_stack([np.cos(DIRECTIONS), np.sin(DIRECTIONS)])
-    lows, highs = centres - 0.9 * radii[:, None], centres + 0.9 * radii[:, None]
+    lows, highs = centres - radii[:, None], centres + radii[:, None]
     offsets = []
     for centre, radius, size in zip(centres, radii, sizes, strict=True):
         # The name's edge, not its middle, keeps the distance.
@@ -130,7 +132,7 @@ def _place_names(
         crossed = (np.linalg.norm(along[:, :, None] - centres, axis=3) < radii) & (centres != centre).any(
             axis=1
         )
-        costs = covered.sum(axis=1) + 4 * outside + em**2 * crossed.any(axis=1).sum(axis=1)
+        costs = 4 * (covered.sum(axis=1) + outside) + em**2 * crossed.any(axis=1).sum(axis=1)
         best = np.argmin(costs + 0.1 * np.arange(len(options)))
         lows, highs = np.vstack([lows, low[best]]), np.vstack([highs, high[best]])
         offsets.append(options[best].tolist())
