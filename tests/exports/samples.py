@@ -17,6 +17,7 @@ RESPONDENTS = 300
 FORMULA = "=1+1"
 MARKUP = "</script><img src=x onerror=alert(1)>"
 NAMES = (FORMULA, MARKUP, "{=SUM(1)}")
+RICH_TEXT = "<r>a & b</r>"
 AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree")
 BASIS = ("likes a", "likes b", "@likes c", "trust", "brand", "balance")
 
@@ -36,7 +37,7 @@ def awkward_frame(respondents=RESPONDENTS, seed=0):
     frame["trust"] = leaning(AGREEMENT, [0, 2, 4])
     frame["brand"] = leaning([FORMULA, "A*", "A?", "Ab", "-Größe", "<5"], [1, 3, 4])
     frame["balance"] = (random.normal(kind * 20.0 - 20, 12)).round(1).astype(str)
-    frame["region"] = leaning(["+North", "South, by the sea", MARKUP], [0, 1, 2])
+    frame["region"] = leaning(["+North", RICH_TEXT, MARKUP], [0, 1, 2])
     frame["comment"] = [f'@quagga {row} said "so";\nand more' for row in range(respondents)]
     frame["weight"] = random.uniform(0.4, 2, respondents).round(3).astype(str)
     for name in BASIS:

@@ -22,7 +22,7 @@ from segdash.figures.banner import banner_table
 from segdash.figures.base import number, percent
 from segdash.figures.boxes import boxes_by_segment
 from tests.analysis.known_segments import known_view
-from tests.exports.samples import BASIS, FORMULA, MARKUP, NAMES, awkward_frame, uneven_cut
+from tests.exports.samples import BASIS, FORMULA, MARKUP, NAMES, RICH_TEXT, awkward_frame, uneven_cut
 
 
 def slides_of(path):
@@ -116,7 +116,7 @@ def test_no_label_is_a_formula_in_a_charts_workbook_or_in_the_tables(view, tmp_p
     cells = [
         cell for file in files for sheet in openpyxl.load_workbook(file) for row in sheet for cell in row
     ]
-    assert {FORMULA, "{=SUM(1)}", "@likes c"} <= {cell.value for cell in cells}
+    assert {FORMULA, "{=SUM(1)}", "@likes c", RICH_TEXT} <= {cell.value for cell in cells}
     assert all(cell.data_type != "f" for cell in cells)
 
 

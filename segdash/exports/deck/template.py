@@ -34,7 +34,7 @@ def open_template(path: Path | str | None) -> Template:
     if path is None:
         return _own_template()
     try:
-        presentation = Presentation(_as_presentation(Path(path)))
+        presentation: Any = Presentation(_as_presentation(Path(path)))
     except InputError:
         raise
     except (OSError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile) as error:
@@ -131,6 +131,7 @@ def _own_template() -> Template:
     presentation: Any = Presentation()
     _remove_slides(presentation)
     presentation.slide_width, presentation.slide_height = Pt(960), Pt(540)
+    presentation.element.sldSz.attrib.pop("type", None)
     master, layouts = presentation.slide_master, list(presentation.slide_layouts)
     cover, text, content = layouts[0], layouts[1], layouts[5]
     for layout in layouts:
