@@ -30,6 +30,7 @@ PAGES_OF_A_RUN = ("explore", "validate", "describe", "deliver", "present")
 
 
 def install(app: Dash) -> None:
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
     app.layout = html.Div(
         [
             html.Header(
