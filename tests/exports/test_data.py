@@ -56,6 +56,10 @@ def test_the_workbook_has_text_as_text_and_numbers_as_numbers(view, tmp_path):
     assert columns["id"] == list(awkward_frame()["id"])
     assert columns["balance"] == [float(text) if text else None for text in awkward_frame()["balance"]]
     assert set(columns["segment_name"]) == {*NAMES, "Not assigned"}
+    described = {name: rest for name, *rest in book["Codebook"].iter_rows(values_only=True)}
+    assert described["segment"][1].startswith(f"0 = Not assigned; 1 = {FORMULA}")
+    assert described["trust"][1].startswith("Strongly disagree; Disagree")
+    assert described["trust"][2] == "don't know"
 
 
 @pytest.mark.parametrize("extension", [".csv", ".xlsx", ".sav"])

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from xlsxwriter.worksheet import Worksheet
 
 from segdash.errors import InputError
 from segdash.exports.data.cells import Cells, headers, spreadsheet_cells
 from segdash.exports.workbooks.book import HEAD, LABEL, Book
 from segdash.progress import Progress
+from segdash.survey.cells import key
 from segdash.survey.survey import Survey
 
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_575, 16_384, 32_767
 ROWS_AT_ONCE = 2000
+WIDEST_COLUMN = 44
 
 Entry = tuple[Callable[..., int], Any] | None
 
@@ -29,10 +32,10 @@ def write_xlsx(survey: Survey, path: Path, progress: Progress) -> None:
     columns, titles = list(spreadsheet_cells(survey)), headers(survey)
     options = {"default_date_format": "yyyy-mm-dd hh:mm:ss", "remove_timezone": True, "use_zip64": True}
     with Book(path, constant_memory=True, tmpdir=path.parent, **options) as book:
-        sheet = book.sheet("Data", [min(max(len(title) + 3, 19), 40) for title in titles])
+        sheet = book.sheet("Data", list(map(_width, titles, columns)))
         sheet.add(*((title, HEAD) for title in titles))
         sheet.freeze(columns=0)
-        sheet.cells.hide_gridlines(0)
+        sheet.cells.hide_gridlines(1)
         sheet.cells.fit_to_pages(0, 0)
         sheet.cells.autofilter(0, 0, len(survey), len(columns) - 1)
         entries = [_entries(cells, sheet.cells) for cells in columns]
@@ -45,6 +48,13 @@ def write_xlsx(survey: Survey, path: Path, progress: Progress) -> None:
                         entry[0](row, column, entry[1])
         _add_codebook(book, titles, columns)
         progress(0.8, "Packing the workbook")
+
+
+def _width(title: str, cells: Cells) -> int:
+    longest = pc.max(pc.utf8_length(cells.texts)).as_py() or 0
+    return min(
+        max(len(title) + 5, longest + 2, 20 * pa.types.is_timestamp(cells.column.values.type)), WIDEST_COLUMN
+    )
 
 
 def _entries(cells: Cells, sheet: Worksheet) -> list[Entry]:
@@ -72,8 +82,9 @@ def _add_codebook(book: Book, titles: list[str], columns: list[Cells]) -> None:
     sheet.freeze(columns=0)
     for title, cells in zip(titles, columns, strict=True):
         heading, variable = cells.column.heading, cells.variable
-        labelled = [f"{code} = {label}" for code, label in heading.value_labels.items()]
-        answers = labelled or (variable.answers if variable else ())
+        coded = zip(variable.codes, variable.answers, strict=False) if variable else ()
+        labels = heading.value_labels or {", ".join(codes) or "blank": answer for codes, answer in coded}
+        answers = [label if code == key(label) else f"{code} = {label}" for code, label in labels.items()]
         missing = dict.fromkeys((*heading.missing, *(variable.missing if variable else ())))
         ranges = [f"{low:g} to {high:g}" for low, high in heading.missing_ranges]
         label = variable.label if variable else heading.label

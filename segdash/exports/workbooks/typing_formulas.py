@@ -34,8 +34,9 @@ class Formulas:
         points.heading("Points", HOW_IT_WORKS)
         points.add(("", HEAD), ("", HEAD), *((s.number, segment_head(s)) for s in view.segments))
         self._names = points.row
+        centre = "Centre" if any(question.centre is not None for question in tool.questions) else ""
         points.add(
-            ("Answer", HEAD), ("Centre", CENTRED_HEAD), *((s.name, segment_head(s)) for s in view.segments)
+            ("Answer", HEAD), (centre, CENTRED_HEAD), *((s.name, segment_head(s)) for s in view.segments)
         )
         points.freeze(header_rows=2)
         self._start = points.row
