@@ -19,10 +19,10 @@ BCLUST_THERE = 1.4
 """Seconds for the script below on the machine that timed the R packages."""
 BCLUST = """
 once <- function() system.time(bclust(items, 5, iter.base = 50, base.centers = 20, hclust.method = "ward.D2",
-                                      verbose = FALSE))[["elapsed"]]
+                                      verbose = FALSE))[["user.self"]]
 cat(median(suppressWarnings(replicate({repeats}, once()))))
 """
-STEPMIX_STARTS = 20
+STEPMIX_STARTS = 10
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -52,10 +52,8 @@ def stepmix_cases(quick: bool) -> Iterator[tuple[str, pd.DataFrame, int]]:
     if not quick:
         yield "Guests example", guest_frame()[list(ACTIVITIES)], 5
         yield "vacation.csv", pd.DataFrame(survey_items("vacation")).add_prefix("v"), 6
-        ratings = pd.read_csv(shared_folder() / "surveys" / "studies" / "bfi.csv").filter(
-            regex=r"^[ACENO]\d$"
-        )
-        yield "bfi.csv", ratings.astype("category"), 4
+        ratings = pd.read_csv(shared_folder() / "surveys" / "studies" / "bfi.csv").filter(regex=r"^[AC]\d$")
+        yield "bfi.csv, 1,000 × 10 ratings", ratings[:1000].astype("category"), 3
 
 
 def against_stepmix(quick: bool) -> Iterator[list[object]]:
@@ -79,7 +77,15 @@ def against_stepmix(quick: bool) -> Iterator[list[object]]:
         fit = partial(segdash.fit, segdash.Survey.from_frame(frame), list(frame), "latent-class", k)
         likelihoods = fit().log_likelihood(k), peer.score(data) * len(frame)
         own = statistics.median(cpu_seconds(fit) for _ in range(3))
-        yield [title, k, own, theirs, theirs / own, *(f"{value:,.2f}" for value in likelihoods)]
+        yield [
+            title,
+            k,
+            own,
+            theirs,
+            theirs / own,
+            theirs / starts / own,
+            *(f"{value:,.2f}" for value in likelihoods),
+        ]
 
 
 def nonvoters(quick: bool) -> list[object]:
@@ -103,7 +109,16 @@ def main() -> None:
         else:
             print("Without R's e1071 the R packages' times cannot be scaled to this machine.")
         title = f"CPU seconds without selection. StepMix has {2 if quick else STEPMIX_STARTS} starts"
-        header = ["Data", "k", "segdash", "StepMix", "Ratio", "Log-likelihood", "StepMix's"]
+        header = [
+            "Data",
+            "k",
+            "segdash",
+            "StepMix",
+            "Ratio",
+            "Ratio to one start",
+            "Log-likelihood",
+            "StepMix's",
+        ]
         print_table(title, header, against_stepmix(quick))
     header = ["Size", "k", "Seconds", "CPU seconds"]
     print_table("538_nonvoters.csv, weighted, with selection and boxes", header, [nonvoters(quick)])

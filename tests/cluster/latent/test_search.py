@@ -115,3 +115,9 @@ def test_more_classes_than_the_data_can_hold(select):
     tiny = fit(planted(6)[0], 5, 6, 7, select=select)
     assert tiny.levels == (5, 6)
     assert np.isfinite(tiny.criteria["bic"]).all()
+
+
+def test_recovery_is_measured_as_in_chrzans_first_appendix():
+    table = np.array([[2, 8, 0, 140], [0, 148, 35, 1], [0, 5, 176, 9], [54, 0, 0, 6]])
+    true, found = np.repeat(np.indices(table.shape).reshape(2, -1) + 1, table.ravel(), axis=1)
+    assert adjusted_rand(true, found) == pytest.approx(0.7083866, abs=1e-7)
