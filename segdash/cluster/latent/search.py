@@ -20,6 +20,7 @@ GROUP_STEPS = 3
 PHASE_IN_STEPS = 8
 SHARPNESS = 1.3
 SAME_SCORE = 0.5
+NEARLY_AS_GOOD = 5.0
 SELECTING_TOLERANCE = 0.1
 """Climbing further gains a fraction of a log unit, along a ridge that leads back to overlapping classes."""
 
@@ -131,18 +132,14 @@ class Search:
         """Of maxima that fit about as well, the one whose classes overlap least.
 
         Where variables are correlated within a segment, the highest maximum often cuts that segment in two
-        and merges two others. Sharpened memberships lead away from such cuts. Where segments truly overlap
-        they distort instead, which shows as a loss of likelihood, and then the highest maximum stands.
+        and merges two others. Sharpened memberships lead away from such cuts.
         """
         if em.fixed is not None:
             finalists = em.converge(finalists.sums, 2, 0.05)
-        best = finalists.best()
-        crisp = (
-            replace(em, sharpness=SHARPNESS).converge(finalists.sums, self.effort.cycles * 3 // 4, 0.1).best()
-        )
-        loss = best.score[0] - (em.design.expect(crisp.coefficients)[1] - crisp.kept @ em.charges)[0]
-        parameters = crisp.kept[0] @ em.design.parameters * crisp.sums.shape[1]
-        return crisp if 2 * loss < parameters / 2 else best
+        cycles = self.effort.cycles
+        sharp = replace(em, sharpness=SHARPNESS).converge(finalists.sums, cycles * 3 // 4, 0.1).best()
+        crisp, best = em.converge(sharp.sums, 4 * cycles, SELECTING_TOLERANCE), finalists.best()
+        return crisp if crisp.score[0] > best.score[0] - NEARLY_AS_GOOD else best
 
     def _one_class(self, classes: int) -> Runs:
         """Everyone in the first class."""
