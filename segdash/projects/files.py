@@ -37,7 +37,9 @@ def is_id(text: object) -> bool:
 
 def safe_name(name: str) -> str:
     """A user's file name, fit to be the last part of a path."""
-    return re.sub(r"[^\w .()&+,-]", "_", name)[-60:].strip(". ") or "file"
+    stem, suffix = os.path.splitext(re.sub(r"[^\w .()&+,-]", "_", name))
+    # Short enough for any file system, even at four bytes a letter.
+    return (stem[: 60 - len(suffix[:10])] + suffix[:10]).strip(". ") or "file"
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Builds the dashboard."""
 
+import mimetypes
 import threading
 from importlib import import_module
 
@@ -21,6 +22,9 @@ from segdash.web.workers import Workers
 
 def create_app(settings: Settings | None = None) -> Dash:
     settings = settings or Settings.load()
+    # Windows takes these from its registry, where they can be wrong, and browsers then refuse the files.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     store = Store(settings.data_dir)
     accounts = Accounts(settings.data_dir)
     if accounts.all():

@@ -6,6 +6,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, htm
 from dash.development.base_component import Component
 from flask import request
 
+from segdash.errors import InputError
 from segdash.jobs.queue import places
 from segdash.projects.job import Job
 from segdash.projects.project import Project
@@ -95,8 +96,11 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def follow(tick: Any, ids: dict[str, str]) -> tuple:
-        project = open_project(ids["project"], VIEW)
-        job = project.job(ids["id"])
+        try:
+            project = open_project(ids["project"], VIEW)
+            job = project.job(ids["id"])
+        except InputError as error:  # Deleted, or no longer shared: say so once, and stop asking.
+            return notice(str(error)), True, True, True, no_update, tick
         ended = _ids(job) | job.model_dump(include={"task", "args", "status", "result"})
         return *_appearance(project, job), not job.active, no_update if job.active else ended, tick
 

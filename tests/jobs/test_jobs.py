@@ -130,9 +130,10 @@ def test_a_job_over_its_memory_is_stopped(server, project):
 
 
 def test_deleting_a_project_ends_its_job_and_leaves_nothing(server, project):
-    _, trap, _ = held_fit(server, project)
+    _, trap, job = held_fit(server, project)
     process = trap.caught()
     server.store.delete(project.id)
+    assert "does not exist" in panel(server, job) and '"disabled":true' in panel(server, job)
     until(lambda: gone(process) and not any((server.store.data_dir / "queue").glob(f"*{project.id}*")))
     assert not any((server.store.data_dir / "projects").iterdir())
 

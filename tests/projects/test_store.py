@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from segdash.errors import InputError
-from segdash.projects.files import atomic
+from segdash.projects.files import atomic, safe_name
 from segdash.projects.store import Store
 from tests.projects.samples import fitted_run, small_frame, small_project
 
@@ -77,6 +77,11 @@ def test_a_failed_write_leaves_the_earlier_file_and_no_draft(tmp_path):
         draft.write_text("half")
         draft.write_text(str(1 / 0))
     assert file.read_text() == "earlier" and list(tmp_path.iterdir()) == [file]
+
+
+def test_a_file_name_keeps_its_start_and_its_extension():
+    assert safe_name("Wave 1 " + "x" * 300 + ".sav") == "Wave 1 " + "x" * 49 + ".sav"
+    assert [safe_name(name) for name in ("..", "a/b:c.csv")] == ["file", "a_b_c.csv"]
 
 
 def test_deleting_empties_the_disk_and_the_memory_for_good(store, project):
