@@ -41,8 +41,8 @@ def run(args: Namespace) -> int:
         )
     except (OSError, ValueError) as error:
         raise InputError(
-            f"segdash cannot listen on {settings.host}, port {settings.port} ({error}). "
-            "If it is running already, use that one; else choose another --port or --host."
+            f"Cannot listen on {settings.host}, port {settings.port} ({error}). "
+            "If segdash is running already, use that one; else choose another --port or --host."
         ) from None
     # A page load asks for more files at once than there are threads, which is no cause for a warning.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
