@@ -1,6 +1,6 @@
 """What every method without a tree shares: its levels, the numbers of its segments, and its boxes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ LARGEST_RESAMPLE = 10_000
 
 Refit = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 """Fits the respondents at some rows, which may repeat, and returns their labels: (levels, rows), from 1."""
-RefitTogether = Callable[[np.ndarray, np.random.Generator], Sequence[np.ndarray]]
+RefitTogether = Callable[[np.ndarray, np.random.Generator], Iterable[np.ndarray]]
 """The same for several resamples at once: rows are (resamples, rows)."""
 
 

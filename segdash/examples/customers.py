@@ -6,6 +6,7 @@ Six of its hundred candidate variables tell four segments apart. The other 94 ha
 import numpy as np
 import pandas as pd
 
+from segdash.survey.codebook import Role
 from segdash.survey.survey import Survey
 
 RESPONDENTS = 1500
@@ -131,17 +132,18 @@ def customer_survey() -> Survey:
         mean = np.take(means, segments, mode="clip")
         columns[name] = random.normal(mean, deviation).clip(1).round() if deviation else random.poisson(mean)
         kinds[name] = "metric" if deviation else "count"
-    roles = dict.fromkeys(list(columns)[1:], "basis")
+    roles: dict[str, Role] = dict.fromkeys(list(columns)[1:], "basis")
 
     columns["age"] = random.normal(np.take((54, 39, 48, 33), segments), 11).clip(18, 88).round()
     households = np.take(((3, 5, 2, 1), (1, 2, 5, 9), (2, 7, 2, 1), (9, 4, 1, 1)), segments, axis=0)
     columns["household"] = choose(["One", "Two", "Three", "Four or more"], households, ordered=True)
     columns["region"] = choose(["North", "Midlands", "South", "West"], np.array((3, 2, 4, 1)))
     background = {"age": "Age (years)", "household": "People in the household", "region": "Region"}
+    roles.update((name, "background") for name in background)
     return Survey.from_frame(
         pd.DataFrame(columns),
         labels=labels | background,
         batteries=batteries,
-        roles=roles | dict.fromkeys(background, "background"),
+        roles=roles,
         kinds=kinds | {"age": "metric"},
     )

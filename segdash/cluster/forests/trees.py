@@ -12,7 +12,12 @@ LEAF = -1
 
 
 def grow(
-    inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, state: np.random.RandomState, **limits: Any
+    inputs: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    state: np.random.RandomState,
+    /,
+    **limits: Any,
 ) -> Any:
     """scikit-learn's `Tree`. On 0/1 targets the squared error is Gini's index, so it serves all scales."""
     from sklearn import config_context
