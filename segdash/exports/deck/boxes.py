@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from segdash.analysis.basis_profiles import BasisProfiles, Marker
-from segdash.analysis.profiles import profile, shown_columns
+from segdash.analysis.profiles import profile, shown_by_stem
 from segdash.analysis.study import Segment, View
 from segdash.exports.deck.canvas import Box, Deck, Slide
 from segdash.exports.deck.charts import Series, add_whiskers, row_bars
@@ -56,7 +56,7 @@ def total_cell(profiles: BasisProfiles, at: int) -> Cell:
 
 def box_slides(deck: Deck, view: View, base: str) -> None:
     profiles, footnote = profile(view), f"{HOW_TO_READ} {base}"
-    area, shown = deck.area_above(footnote), shown_columns(profiles)
+    area, shown = deck.area_above(footnote), [at for _, run in shown_by_stem(profiles) for at in run]
     slides: list[tuple[Sequence[Segment], list[Line], list[float]]] = []
     for segments in even_parts(view.segments, MOST_ACROSS):
         longest = max(len(profiles.columns[at].label) for at in shown)
