@@ -46,7 +46,7 @@ def cases(folder: Path, shrink: int) -> Iterator[Case]:
         pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
         yield f"{title}, {respondents // shrink:,} × {variables:,}", path, csv_readers
     frame, path = simulated(50_000 // shrink, 500, words=False), folder / "survey.sav"
-    labels = {
+    labels: dict[str, dict[float, str]] = {
         name: dict(enumerate(AGREEMENT if frame[name].max() > 1 else ["No", "Yes"]))
         for name in frame.columns[3:]
     }

@@ -163,8 +163,9 @@ class Survey:
         if not usable.any():
             raise InputError(f"The weight “{name}” has no positive value. Choose another column, or none.")
         relative = np.where(usable, raw, 0) / raw[usable].max()
-        # Rounding to 24 bits removes the last-digit noise of rescaling; the mean is then restored.
-        rounded = relative.astype(np.float32).astype(np.float64)
+        # Rounding to 32 bits removes the last-digit noise of rescaling, and keeps nine digits of a p-value.
+        fraction, exponent = np.frexp(relative)
+        rounded = np.ldexp(np.round(fraction * 2**32), exponent - 32)
         return rounded / rounded[usable].mean()
 
     def proposed_basis(self) -> tuple[str, ...]:

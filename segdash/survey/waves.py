@@ -138,7 +138,7 @@ def _match_numbers(variable: Variable, now: Variable, column: Column, found: lis
 def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[Mismatch]) -> Variable:
     by_code = {code: index for index, codes in enumerate(variable.codes) for code in codes}
     by_text = {
-        key(answer): index for index, answer in enumerate(variable.answers) if as_number(answer) is None
+        key(answer): index for index, answer in enumerate(variable.answers) if as_number(key(answer)) is None
     }
     yes_no = variable.answers == ("No", "Yes")
     unfamiliar = [code for code in given.counts if code not in (*by_code, *variable.missing, *now.missing)]

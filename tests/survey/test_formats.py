@@ -242,6 +242,15 @@ def test_workbooks_that_would_fill_memory_are_refused_unopened(tmp_path, monkeyp
         sheet.write("XFD1000000", "far")
     with pytest.raises(InputError, match="cells"):
         read_survey(tmp_path / "corner.xlsx")
+    with zipfile.ZipFile(tmp_path / "repeated.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table><table:table-row table:number-rows-repeated="30000">'
+            '<table:table-cell table:number-columns-repeated="3000" office:value="1"/>'
+            "</table:table-row></table:table>",
+        )
+    with pytest.raises(InputError, match="cells"):
+        read_survey(tmp_path / "repeated.ods")
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 3_000_000)
     monkeypatch.setattr(limits, "MAX_EXPANDED_BYTES", 2_000_000)

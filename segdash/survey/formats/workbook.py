@@ -2,8 +2,10 @@
 
 import re
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -13,10 +15,10 @@ from segdash.survey import limits
 from segdash.survey.cells import number_text
 from segdash.survey.codebook import ReadOptions
 from segdash.survey.formats.body import finish_table
+from segdash.survey.formats.extent import check_archive
 from segdash.survey.formats.layout import HEAD_ROWS, find_layout
 from segdash.survey.table import Column, Heading, Reading, Table
 
-_CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>/]*>')
 _NOT_DATA = re.compile(
     r"read ?me|notes?|info\w*|cover|contents|code ?book|data ?map|legend\w*|labels|variables", re.I
 )
@@ -25,7 +27,7 @@ _NOT_DATA = re.compile(
 def read_workbook(path: Path, options: ReadOptions) -> Table:
     try:
         if zipfile.is_zipfile(path):
-            _check_archive(path)
+            check_archive(path)
         # From a stream, the format is told by content and not by the file's name.
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -39,7 +41,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         sheet = _data_sheet(book, [options.sheet] if options.sheet else visible or list(names))
         limits.check_shape(sheet.end[0], sheet.end[1] + 1, limits.MAX_SHEET_CELLS)
         rows = sheet.to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile, OSError, EOFError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, OSError, EOFError) as error:
         raise InputError(
             f"The workbook cannot be opened ({error}). It may be cut short, protected by a password, "
             "or another kind of file. Save it again from your spreadsheet program."
@@ -64,26 +66,6 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
     return finish_table(
         columns, layout, Reading(format="workbook", options=chosen, sheets=names, doubts=tuple(doubts))
     )
-
-
-def _check_archive(path: Path) -> None:
-    """The library fills the whole rectangle around a sheet's cells, so that is measured before it loads."""
-    with zipfile.ZipFile(path) as archive:
-        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
-                continue
-            height = width = 0
-            with archive.open(member) as sheet:
-                while block := sheet.read(1 << 22):
-                    cells = _CELL_REFERENCE.findall(block)
-                    height = max(height, int(cells[-1][1])) if cells else height
-                    width = max([width, *map(_column_number, {letters for letters, _ in cells})])
-                    limits.check_shape(height, width, limits.MAX_SHEET_CELLS)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _data_sheet(book: CalamineWorkbook, names: list[str]) -> Any:
