@@ -79,12 +79,7 @@ def survey_rows(measure: Callable[[np.ndarray], list[float]], ratio_of: int) -> 
         yield [name, *row, row[ratio_of] / row[ratio_of + 1]]
 
 
-def main() -> None:
-    parser = argument_parser(__doc__)
-    parser.add_argument("--first-seed", type=int, default=0)
-    arguments = parser.parse_args()
-    seeds = range(arguments.first_seed, arguments.first_seed + (2 if arguments.quick else 20))
-
+def report_surveys(seeds: Sequence[int]) -> None:
     print_table(
         f"Reruns with {len(seeds[:10])} seeds, mean over 3 to 8 segments",
         ("Survey", "ARI, default", "ARI, published", "R², default", "R², published", "R² ratio"),
@@ -95,6 +90,9 @@ def main() -> None:
         ("Survey", "Default", "Published", "Default with a refit's replicates", "Default / published"),
         survey_rows(lambda items: new_samples(items, seeds), 0),
     )
+
+
+def report_planted(seeds: Sequence[int]) -> None:
     found = np.array([[recovery(design(seed), seed) for seed in seeds] for design in DESIGNS.values()]).mean(
         1
     )
@@ -105,6 +103,18 @@ def main() -> None:
         ("Design", "Default", "Published", "Latent classes", "True model", "Default / published"),
         ([name, *row, row[0] / row[1]] for name, row in zip(names, rows, strict=True)),
     )
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--only", choices=("surveys", "planted"))
+    arguments = parser.parse_args()
+    seeds = range(arguments.first_seed, arguments.first_seed + (2 if arguments.quick else 20))
+    if arguments.only != "planted":
+        report_surveys(seeds)
+    if arguments.only != "surveys":
+        report_planted(seeds)
 
 
 if __name__ == "__main__":

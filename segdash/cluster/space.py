@@ -66,7 +66,8 @@ class Space:
         if len(gaps):
             features[missing] = 0
             usable = ~missing.all(axis=1)
-            features = np.hstack([features, missing[:, gaps]])[usable]
+            features = features[usable]
+            features = np.hstack([features, missing[usable][:, gaps]])
             pattern_of = np.where(usable, np.cumsum(usable) - 1, -1)[pattern_of]
         weights = np.bincount(pattern_of + 1, answers.weights, len(features) + 1)[1:]
         return Points(np.ascontiguousarray(features), gaps, pattern_of, weights)

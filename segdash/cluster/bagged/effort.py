@@ -15,6 +15,8 @@ LARGEST_SAMPLE = 20_000
 CELLS = (50_000, 100_000, 1_000_000, 5_000_000)
 REPLICATES = (2000, 1000, 1000, 200)
 REFIT_REPLICATES = (250, 200, 80, 40)
+FULL_EFFORT_WIDTH = 20 * 100
+"""Centres × features of one replicate, beyond which replicates are cut in proportion."""
 MOST_CENTRES, MOST_MERGED_CENTRES = 500_000, 10_000
 
 
@@ -32,7 +34,9 @@ def default_effort(points: Points, options: Options) -> Effort:
     draws = min(respondents, max(LARGEST_SAMPLE, 100 * options.centres))
     cells = min(draws, len(points)) * points.features.shape[1]
     rule = REFIT_REPLICATES if options.refit else REPLICATES
-    replicates = round(np.interp(np.log(cells), np.log(CELLS), rule) / 10) * 10
+    # A wide basis makes the centres themselves costly, in the tree and on disk.
+    room = rule[0] * FULL_EFFORT_WIDTH / (options.centres * points.features.shape[1])
+    replicates = round(min(np.interp(np.log(cells), np.log(CELLS), rule), max(room, rule[-1])) / 10) * 10
     return Effort(
         _checked(options.replicates or replicates, options, MOST_CENTRES), draws, draws / respondents
     )

@@ -17,7 +17,7 @@ from segdash.cluster.bagged.votes import BaggedModel, cast_ballots
 from segdash.cluster.fitted import Fitted, Tree
 from segdash.cluster.options import Options
 from segdash.cluster.space import Space, fit_space
-from segdash.progress import Progress, silent
+from segdash.progress import Progress, portion, silent
 
 MOST_LEAVES = 250
 
@@ -57,20 +57,18 @@ def _fit(answers: Answers, options: Options, progress: Progress, by_vote: bool) 
 
     # Leaves that win no respondent are given up. A few spare ones, or else a deeper tree, make up for them.
     wanted = min(max(options.levels), len(points))
-    leaves = wanted + wanted // 6
+    leaves, placing = wanted + wanted // 6, portion(progress, 0.8, 0.98)
+
+    def report(done: float) -> None:
+        placing(done, "Placing respondents")
+
     while True:
         grown = grow(leaves)
-        ballots = cast_ballots(
-            points,
-            all_centres,
-            leaf_table(grown),
-            len(grown),
-            lambda done: progress(0.8 + 0.18 * done, "Placing respondents"),
-        )
+        ballots = cast_ballots(points, all_centres, leaf_table(grown), len(grown), report)
         splits, ballots = settle(grown, ballots, centres, points.weights, by_vote, wanted)
         if len(splits) == wanted or len(grown) < leaves or leaves >= min(4 * wanted, MOST_LEAVES):
             break
-        leaves = min(2 * leaves, MOST_LEAVES)
+        leaves, placing = min(2 * leaves, MOST_LEAVES), portion(progress, 0.98, 0.98)
 
     model = BaggedModel(space, all_centres, leaf_table(splits), splits.parents, by_vote)
     per_leaf = np.bincount(splits.leaf_of)

@@ -27,12 +27,15 @@ class Panel:
 
 def draw_panel(points: Points, centres: np.ndarray, used: np.ndarray) -> Panel:
     """`centres` are (replicates, centres, axes), and `used` marks those that hold anybody."""
-    rows = np.linspace(0, len(points) - 1, min(PATTERNS, len(points))).astype(np.int64)
+    rows = np.arange(len(points))
+    weights = points.weights * (np.count_nonzero(points.pattern_of >= 0) / points.weights.sum())
+    if len(points) > PATTERNS:
+        marks = (np.arange(PATTERNS) + 0.5) * weights.sum() / PATTERNS
+        rows, weights = np.unique(np.searchsorted(np.cumsum(weights), marks), return_counts=True)
     blocks, voters = to_blocks(points.features, rows), min(VOTERS, len(centres))
     numbers = np.cumsum(used[:voters]).reshape(voters, -1) - 1
     found, nearest = np.empty((2, len(blocks) * LANES), np.float32), np.empty((len(rows), voters), np.intp)
     for voter in range(voters):
         nearest_centres(blocks, distance_terms(centres[voter].astype(float), points.gaps), found)
         nearest[:, voter] = numbers[voter, found[1, : len(rows)].astype(np.intp)]
-    respondents = np.count_nonzero(points.pattern_of >= 0)
-    return Panel(nearest, points.weights[rows] * (respondents / points.weights.sum()))
+    return Panel(nearest, weights)

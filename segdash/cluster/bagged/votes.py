@@ -51,7 +51,7 @@ class BaggedModel:
     def placement(self, points: Points, ballots: Ballots) -> Placement:
         labels, support = follow(ballots, self.parents, self.by_vote)
         shares = (np.arange(len(self.centres) + 1) / len(self.centres)).astype(np.float16)
-        return Placement(points.per_respondent(labels), points.per_respondent(np.take(shares, support)))
+        return Placement(points.per_respondent(labels), points.per_respondent(shares[support]))
 
 
 def cast_ballots(

@@ -162,6 +162,8 @@ def test_effort_falls_with_the_size_of_the_data_unless_replicates_are_given():
     assert effort.default_effort(large, options) == effort.Effort(910, 20_000, 0.8)
     assert effort.default_effort(small, replace(options, refit=True)).replicates == 250
     assert effort.default_effort(large, replace(options, refit=True, replicates=7)).replicates == 7
+    wide = fit_space(yes_no(random_profiles(0, 50, 500).items))[1]
+    assert effort.default_effort(wide, options).replicates == 400
     assert effort.published_effort(large, options) == effort.Effort(50, 25_000, 1)
 
 

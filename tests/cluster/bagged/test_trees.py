@@ -6,10 +6,12 @@ from segdash.cluster.bagged.agglomerative import merge_centres, top_splits
 from segdash.cluster.bagged.bisect import WIDEST, bisections
 from segdash.cluster.bagged.divisive import divide_centres
 from segdash.cluster.bagged.numbering import settle
-from segdash.cluster.bagged.panel import Panel
+from segdash.cluster.bagged.panel import PATTERNS, Panel, draw_panel
 from segdash.cluster.bagged.splits import Splits, ancestors
 from segdash.cluster.bagged.votes import Ballots, follow
+from segdash.cluster.space import fit_space
 from segdash.stats.agreement import adjusted_rand
+from tests.cluster.bagged.samples import yes_no
 
 
 @pytest.mark.parametrize("linkage", ["ward", "average", "complete"])
@@ -63,6 +65,16 @@ def test_a_niche_is_found_among_many_axes():
     niche = np.arange(600) < 30
     centres = random.normal(size=(600, 4 * WIDEST)) + np.outer(niche, random.normal(size=4 * WIDEST))
     assert adjusted_rand(best_split(centres, 1), niche + 1) == 1
+
+
+def test_a_sampled_panel_gives_a_common_pattern_its_share():
+    items = np.random.default_rng(0).integers(2, size=(3 * PATTERNS, 20))
+    items[::2] = 0
+    points = fit_space(yes_no(items))[1]
+    centres = np.array([[points.features[0], np.zeros(20)]])
+    panel = draw_panel(points, centres, np.ones((1, 2), bool))
+    assert panel.weights.sum() == PATTERNS
+    assert panel.divide(np.array([1, -1]))[1].weights.sum() / PATTERNS == pytest.approx(0.5, abs=0.02)
 
 
 def ballots(votes, nearest):
