@@ -163,9 +163,10 @@ class Survey:
         if not usable.any():
             raise InputError(f"The weight “{name}” has no positive value. Choose another column, or none.")
         relative = np.where(usable, raw, 0) / raw[usable].max()
-        # Rounding to 32 bits removes the last-digit noise of rescaling, and keeps nine digits of a p-value.
+        # Rounding removes the last-digit noise of rescaling, unless a weight lies on the very boundary.
+        # More bits make that likelier; fewer would show in the seventh digit of a p-value.
         fraction, exponent = np.frexp(relative)
-        rounded = np.ldexp(np.round(fraction * 2**32), exponent - 32)
+        rounded = np.ldexp(np.round(fraction * 2**28), exponent - 28)
         return rounded / rounded[usable].mean()
 
     def proposed_basis(self) -> tuple[str, ...]:
