@@ -74,5 +74,6 @@ def _phrase(traits: list[tuple[Column, str, bool]]) -> str:
     for column, item, high in traits:
         lead = ("" if high else "less ") if column.is_share else ("high " if high else "low ")
         groups[lead].append(item)
-    name = ", ".join(lead + " & ".join(items) for lead, items in groups.items() if items)
+    parts = [" & ".join(groups.pop("")), *(lead + item for lead, items in groups.items() for item in items)]
+    name = ", ".join(filter(None, parts))
     return name[0].upper() + name[1:]

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from segdash.analysis.basis_profiles import BasisProfiles, Marker
-from segdash.analysis.profiles import profile, shown_columns
+from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
 from segdash.figures import base
 from segdash.figures.base import Figure
@@ -84,7 +83,7 @@ def _grid(view: View, width: int, large: bool, paint: _Painter, narrowest_ems: f
     for first in range(0, len(view.segments), across):
         band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
         top = headed = _head(canvas, band, top, panel - GAP)
-        for stem, run in groupby(shown, key=lambda at: profiles.columns[at].variable.battery):
+        for stem, run in shown_by_stem(profiles):
             if top - headed > HEAD_AGAIN_EMS * canvas.em:
                 top = headed = _head(canvas, band, top + canvas.em, panel - GAP)
             if stem:
