@@ -12,7 +12,8 @@ from numba import config, extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-_features = binding.get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_chosen = config.CPU_FEATURES  # type: ignore[attr-defined]
+_features = binding.get_host_cpu_features().flatten() if _chosen is None else _chosen
 # Four sums of this many lanes fill half of the vector registers.
 LANES = 64 if "+avx512f" in _features else 16
 
