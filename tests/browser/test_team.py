@@ -56,7 +56,6 @@ def test_a_team_shares_a_project_and_a_client_moves_the_cut(browser, tmp_path):
         cut_to(client, 5)
         expect(client.get_by_text("Guest · read-only")).to_be_visible()
         expect(client.locator("#toast .notice")).to_have_count(0)
-        chief.locator(".account-menu summary").click()
         assert [page.faults for page in pages] == [[], [], []]
 
         chief.get_by_role("button", name="Revoke").click()
@@ -65,6 +64,7 @@ def test_a_team_shares_a_project_and_a_client_moves_the_cut(browser, tmp_path):
         with suppress(Error):
             client.evaluate("segdash.go({cut: 4})")
         expect(client.get_by_text("This link no longer works")).to_be_visible()
+        chief.locator(".account-menu summary").click()
         chief.get_by_role("button", name="Sign out").click()
         expect(chief.get_by_role("heading", name="Sign in")).to_be_visible()
     finally:
