@@ -18,7 +18,7 @@ def profile(view: View) -> BasisProfiles:
 
 def shown_columns(profiles: BasisProfiles) -> list[int]:
     """The columns worth a chart: not those set aside as masking, and of very many the strongest."""
-    kept = profiles.kept.any(axis=0) if profiles.kept.any() else np.ones(len(profiles.columns), bool)
+    kept = (profiles.kept.sum(axis=0) > 0) | ~profiles.kept.any()
     strongest = np.argsort(-np.abs(profiles.effects()).max(axis=0), kind="stable")
     return sorted(strongest[kept[strongest]][:MOST_SHOWN].tolist())
 

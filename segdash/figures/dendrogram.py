@@ -123,7 +123,7 @@ def _blocks(
         "x": middles,
         "y": [LEAVES_AT / 2] * len(segments),
         "text": [
-            _caption(segment, base.letters_in(span * leaf_pixels, large), captions and captions[at])
+            _caption(segment, base.letters_in(span * leaf_pixels, large), captions[at] if captions else None)
             for at, (segment, span) in enumerate(zip(segments, widths, strict=True))
         ],
         "textfont": {"color": [base.ink_on(colour) for colour in colours]},

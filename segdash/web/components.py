@@ -19,15 +19,12 @@ class Widget(Component):
     """A component of our own. A subclass names its React function and lists its props."""
 
     _namespace = "segdash"
-    _children_props: ClassVar[list[str]] = []
-    _base_nodes: ClassVar[list[str]] = ["children"]
-    _valid_wildcard_attributes: ClassVar[list[str]] = []
     props: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, **props: Any) -> None:
         self._type = type(self).__name__
         self._prop_names = self.available_properties = ["id", "className", *self.props]
-        self.available_wildcard_properties: list[str] = []
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
         super().__init__(**{name: value for name, value in props.items() if value is not None})
 
 

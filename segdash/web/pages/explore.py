@@ -31,9 +31,7 @@ def layout(address: Address) -> Component:
     right = [
         Markup(id="explore-inspector"),
         Markup(id="explore-tabs", className="explore-tabs"),
-        html.Div(
-            details, className="explore-details", tabIndex=0, role="region", **{"aria-label": "Details"}
-        ),  # type: ignore[arg-type]
+        html.Div(details, className="explore-details", tabIndex=0),
     ]
     return html.Div(
         [html.Div(left, className="card"), html.Div(right, className="card")], className="explore"
