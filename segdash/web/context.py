@@ -47,7 +47,11 @@ def open_scene(address: Address, right: Right = Right.VIEW) -> Scene:
     validation = run.documents.read(report.DOCUMENT, report.Validation)
     segmentation = edits.segmentation(_cut(study.solution, address, edits))
     return Scene(
-        address, run, edits, validation, study.view(segmentation, validation.stability if validation else None)
+        address,
+        run,
+        edits,
+        validation,
+        study.view(segmentation, validation.stability if validation else None),
     )
 
 

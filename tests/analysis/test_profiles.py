@@ -57,10 +57,14 @@ def test_segments_are_named_after_what_they_do():
 
 
 def test_an_item_that_several_batteries_share_is_told_apart():
-    names = [f"Which brands are {word} to you? - {brand}" for word in ("fun", "old") for brand in "ABC"]
+    names = [
+        f"Which brands are {word} to you? - {brand}"
+        for word in ("fun", "old")
+        for brand in ("Coke", "Pepsi", "Fanta")
+    ]
     frame = three_types()[0].rename(columns=dict(zip(ITEMS, names, strict=True)))
     titles = [column.title for column in study_of(frame, names).profiles.columns]
-    assert titles == [f"{brand} ({word})" for word in ("fun", "old") for brand in "ABC"]
+    assert titles == [f"{brand} ({word})" for word in ("fun", "old") for brand in ("Coke", "Pepsi", "Fanta")]
 
 
 def test_edits_stay_with_their_branch_at_another_cut():

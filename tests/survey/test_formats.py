@@ -280,3 +280,16 @@ def test_the_original_keeps_every_cell_and_can_be_coded(tmp_path):
     coded = survey.original(coded=True)
     assert (coded.frame["q"].tolist(), coded.missing_ranges["q"]) == ([3, -1, 1, 2], [-1])
     assert coded.value_labels["q"] == {1: "Disagree", 2: "Neutral", 3: "Agree", -1: "Don't know"}
+
+
+@pytest.mark.parametrize("padding", ["", ",,"])
+@pytest.mark.parametrize("remark", ["Source: panel", "Exported from the survey tool on 4 May 2026"])
+def test_a_remark_below_the_table_is_no_respondent(tmp_path, remark, padding):
+    survey = read(tmp_path, f"id,spa,age\n1,yes,30\n2,no,41\n3,yes,52\n\n{remark}{padding}\n")
+    assert survey.scores("age").tolist() == [30, 41, 52]
+    assert any(remark in note for note in survey.table.reading.notes)
+
+
+def test_a_last_respondent_who_only_wrote_a_comment_is_kept(tmp_path):
+    rows = "".join(f"It was a {word} stay,yes,30\n" for word in ("fine", "long", "wet", "dull"))
+    assert len(read(tmp_path, f"comment,spa,age\n{rows}I would come again,,\n")) == 5

@@ -15,6 +15,12 @@ _TOTAL = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|somme|totale|totaal|mean|average|mittelwert|moyenne):?"
 )
 _NOTE = re.compile(r"(source|notes?|base|quelle|exported( on)?)\s?:.*")
+_SENTENCE = re.compile(r"[^\W\d]{2,}\W+\w+\W+\w")
+
+
+def is_note(text: str) -> bool:
+    """Whether a cell that stands alone below the table reads as a remark, not as the start of a row."""
+    return bool(_NOTE.fullmatch(key(text)) or _SENTENCE.search(text))
 
 
 def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Table:
@@ -62,13 +68,18 @@ def _footer(columns: list[Column], row: int) -> str:
     """The title of a row of totals or a note: a word that its column holds nowhere else, and only numbers."""
     filled = ((c, text) for c in columns if (text := c.values[c.codes[row]].as_py().strip()))
     column, title = next(filled)
-    if (
-        not (_TOTAL.fullmatch(key(title)) or _NOTE.fullmatch(key(title)))
-        or column.counts[column.codes[row]] > 1
-    ):
-        return ""
-    # "Average" may be a rating, so it must stand among ids or numbers, or beside unheard-of values.
     others = [other for other, _ in filled]
+    if column.counts[column.codes[row]] > 1:
+        return ""
+    if not (_TOTAL.fullmatch(key(title)) or _NOTE.fullmatch(key(title))):
+        # A lone sentence is a remark where the column holds ids or codes, and an answer among sentences.
+        alone = not others and column is columns[0] and len(columns) > 2 and is_note(title)
+        return (
+            title
+            if alone and sum(map(is_note, column.texts(np.arange(len(column.values))[-200:]))) <= 3
+            else ""
+        )
+    # "Average" may be a rating, so it must stand among ids or numbers, or beside unheard-of values.
     if any(np.isnan(other.numbers[other.codes[row]]) for other in others):
         return ""
     unique = len(column.values) > len(column.codes) / 2 or np.isnan(column.numbers).sum() <= 2 < len(

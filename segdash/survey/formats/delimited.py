@@ -18,7 +18,7 @@ from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import unguard
 from segdash.survey.codebook import SEPARATORS, ReadOptions
-from segdash.survey.formats.body import finish_table
+from segdash.survey.formats.body import finish_table, is_note
 from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout
 from segdash.survey.table import Column, Reading, Table
 
@@ -153,6 +153,7 @@ def _evened(body: bytes, lines_before: int, separator: str, layout: Layout) -> b
     out = io.StringIO()
     writer = csv.writer(out, delimiter=separator)
     short: list[tuple[int, Row]] = []
+    written: dict[int, int] = {}
     last_full, rows, ends_blank = 0, 0, False
     for row, line, _ in _rows(body, separator, lines_before):
         if not any(cell.strip() for cell in row):
@@ -164,9 +165,20 @@ def _evened(body: bytes, lines_before: int, separator: str, layout: Layout) -> b
         ends_blank |= not row[-1]
         if len(row) < width:
             short.append((line, row))
+            written[line] = out.tell()
         else:
             last_full = line
         writer.writerow((row + [""] * width)[:width])
+    while (
+        short
+        and short[-1][0] > last_full > 0
+        and width > 2
+        and len(short[-1][1]) == 1
+        and is_note(short[-1][1][0])
+    ):
+        line, (remark,) = short.pop()
+        out.truncate(written[line])
+        layout.notes.append(f"Passed over 1 row below the respondents: “{remark[:80]}”.")
     # Some programs leave off the empty cells at the end of a row. Then no row ends with one.
     trimmed = not ends_blank and sum(line < last_full for line, _ in short) > 1
     unnamed_tail = all(position in layout.unnamed for _, row in short for position in range(len(row), width))
