@@ -1,1 +1,1 @@
-"""Time and peak memory of every feature, through Python, the command line and the page."""
+"""One benchmark of the whole product, with a module for each interface."""
