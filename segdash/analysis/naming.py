@@ -1,5 +1,6 @@
 """A first name for each segment, made from its marker variables."""
 
+import re
 import textwrap
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import numpy as np
 from segdash.analysis.basis_profiles import BasisProfiles, Column
 from segdash.segments.branches import Branch, leaves_under
 
+WHOLE_LETTERS = 40
 ITEM_LETTERS = 32
 # Below this distance from the total, in standard deviations, an item says nothing about a segment.
 FAINT_EFFECT = 0.1
@@ -57,7 +59,13 @@ def _short_labels(columns: tuple[Column, ...]) -> list[str]:
 
 def _shortened(label: str) -> str:
     words = label if " " in label else _spaced(label)
-    cut = textwrap.shorten(words, ITEM_LETTERS, placeholder="…")
+    if len(words) <= WHOLE_LETTERS:
+        return words
+    # Long wording often starts with its topic, as in "Security - keeping the repository safe".
+    topic = re.split(r" [-–] |: | \(", words)[0]
+    if 4 <= len(topic) <= WHOLE_LETTERS:
+        return topic
+    cut = textwrap.shorten(words, ITEM_LETTERS, placeholder="…").replace(",…", "…")
     return words[: ITEM_LETTERS - 1] + "…" if cut == "…" else cut
 
 

@@ -23,6 +23,8 @@ def places(settings: Settings) -> dict[JobFiles, int]:
     for background in (False, True):
         lane = [files for files, job in active.items() if in_background(job) == background]
         waiting = [files for files in lane if active[files].status == "queued"]
+        if background:  # The newest run is the one that somebody is looking at.
+            waiting.reverse()
         free = max(0, lane_width(settings, background) - (len(lane) - len(waiting)))
         found |= {files: max(0, position - free) for position, files in enumerate(waiting, 1)}
     return found

@@ -4,6 +4,8 @@ import mimetypes
 import threading
 from importlib import import_module
 
+import numpy as np
+
 # plotly's JSON encoder uses these two if they are in sys.modules, even while another thread is still
 # importing them, and then fails the request. So they are loaded before the first one.
 import pandas  # noqa: F401
@@ -61,7 +63,12 @@ def start(app: Dash) -> None:
     if not site.settings.redis_url:
         processes.warm_up()
     site.workers.start()
-    # Opening a stored solution imports its method, and with that numba.
-    threading.Thread(target=import_module, args=("segdash.cluster.warm",), daemon=True).start()
+    threading.Thread(target=_load_numba, daemon=True).start()
     if site.settings.team and (token := site.accounts.setup_token()):
         print(f"Create the administrator at {site.settings.url}/welcome/{token} (works once)", flush=True)
+
+
+def _load_numba() -> None:
+    """Opening a solution imports its method, and the Validate page runs a kernel. Both are slow once."""
+    import_module("segdash.cluster.warm")
+    import_module("segdash.cluster.patterns").distinct_rows(np.zeros((1, 1)))

@@ -1,5 +1,6 @@
 import pytest
 
+from segdash.projects.store import Store
 from tests.browser.driving import chromium, serving, watched_page
 
 
@@ -13,6 +14,17 @@ def server(data_dir):
     """The URL of a server for one person, which all browser tests share."""
     with serving(data_dir) as url:
         yield url
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_jobs_left(data_dir):
+    """Every fit starts a validation, which would take the processor from later tests."""
+    yield
+    store = Store(data_dir)
+    for project in map(store.open, store.ids()):
+        for job in project.jobs():
+            if job.active:
+                project.cancel_job(job.id)
 
 
 @pytest.fixture(scope="session")

@@ -32,4 +32,5 @@ def test_no_page_has_a_serious_fault(page, server, tmp_path):
         faults += serious_faults(page)
         page.keyboard.press("ArrowRight")
     page.goto(server)
-    assert faults + serious_faults(page) == []
+    faults += serious_faults(page)
+    assert not faults, "\n".join(map(str, faults))

@@ -100,12 +100,14 @@ def test_waiting_jobs_see_their_place_and_move_up_on_a_cancel(server, project):
 def test_validations_never_keep_a_fit_waiting(server, project):
     runs = [fitted_run(project) for _ in range(2)]
     traps = [server.trap_run(run) for run in runs]
-    validations = [project.create_job("validate", run_id=run.id) for run in runs]
+    validations = [project.create_job("validate", run_id=runs[0].id)]
     assert psutil.Process(traps[0].caught()).nice() == 19
+    validations.append(project.create_job("validate", run_id=runs[1].id))
     run = new_run(project)
     assert ended(project, project.create_job("fit", run_id=run.id)).status == "done"
     assert [project.job(job.id).status for job in validations] == ["running", "queued"]
-    assert project.latest_job("validate", run_id=run.id).status == "queued"
+    assert "place 1 in the queue" in panel(server, project.latest_job("validate", run_id=run.id))
+    assert "place 2 in the queue" in panel(server, validations[1])
 
 
 @pytest.mark.parametrize("moment", ["run", "save"])
