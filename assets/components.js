@@ -178,6 +178,29 @@
     );
   };
 
+  segdash.Select = function ({ id, label, options, value, disabled, setProps }) {
+    const several = Array.isArray(value);
+    const open = several ? [["", "Add…"], ...options.filter(([key]) => !value.includes(key))] : options;
+    const tag = ([key, text]) => {
+      const onClick = () => setProps({ value: value.filter((other) => other !== key) });
+      return h("button", { key, disabled, onClick, className: "button small", title: "Remove" }, `${text} ×`);
+    };
+    const list = {
+      id: typeof id === "string" ? id : undefined,
+      className: "input",
+      "aria-label": label,
+      disabled,
+      value: several ? "" : value,
+      onChange: ({ target }) => setProps({ value: several ? [...value, target.value] : target.value }),
+    };
+    return h(
+      "div",
+      { className: "row select" },
+      h("select", list, open.map(([key, text]) => h("option", { key, value: key }, text))),
+      several && options.filter(([key]) => value.includes(key)).map(tag),
+    );
+  };
+
   segdash.Toast = function ({ message }) {
     const [dismissed, dismiss] = useState(null);
     useEffect(() => {

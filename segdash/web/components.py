@@ -54,6 +54,15 @@ class Chart(Widget):
         super().__init__(figure=figure, title=title, config=CONFIG, **props)
 
 
+class Select(Widget):
+    """The browser's own list. Dash's dropdown, checklist and radio items confuse screen readers.
+
+    `options` are pairs of value and text. With a list as `value`, choices gather as removable tags.
+    """
+
+    props = ("label", "options", "value", "disabled")
+
+
 def fragment(template: str, **values: Any) -> str:
     """One of the dashboard's own templates, for a `Markup`."""
     return _templates.get_template(template).render(values)

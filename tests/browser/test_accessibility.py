@@ -26,6 +26,8 @@ def test_no_page_has_a_serious_fault(page, server, tmp_path):
         faults += serious_faults(page)
         for tab in page.locator(".tabs > *").all()[1:]:
             tab.click()
+            settle(page)
+            page.locator(".job-panel progress").wait_for(state="detached", timeout=PATIENCE_MS)
             faults += serious_faults(page)
     page.get_by_role("link", name="Present").click()
     for _ in range(2):

@@ -72,14 +72,12 @@ def test_one_click_gives_each_file_with_the_analysts_names(deliver, view, tmp_pa
 def test_the_typing_tool_follows_the_analysts_choices(deliver, tmp_path):
     page = deliver("Typing tool")
     expect(page.locator("#typing-accuracy")).to_contain_text("Everyone", timeout=PATIENCE_MS)
-    page.locator("#typing-forced").click()
-    page.get_by_role("option", name="likes b").click()
-    page.keyboard.press("Escape")
+    page.locator("#typing-forced").select_option(label="likes b")
     expect(page.locator(".typing-question").first).to_contain_text("likes b", timeout=PATIENCE_MS)
-    page.locator("#typing-result").get_by_role("slider").press("End")
+    page.locator("#typing-length").select_option(str(len(BASIS)))
     expect(page.locator(".typing-question")).to_have_count(len(BASIS))
     assert figure(page, "typing-chart")["data"][-1]["x"] == list(range(1, len(BASIS) + 1))
-    page.locator(".typing-question").first.get_by_text("Yes").click()
+    page.locator(".typing-question").first.get_by_role("combobox").select_option("Yes")
     expect(page.locator(".typed")).to_contain_text(re.compile("|".join(map(re.escape, NAMES))))
     sheet = openpyxl.load_workbook(fetch(page, "Download the typing tool", tmp_path))["One person"]
     asked = [row[1].value for row in sheet[5 : 4 + len(BASIS)]]

@@ -10,10 +10,11 @@ from segdash.analysis.typing_tool.questionnaire import Asked, by_stem, questionn
 from segdash.analysis.typing_tool.search import Typing, askable
 from segdash.errors import InputError
 from segdash.exports import shelf
+from segdash.figures.base import percent
 from segdash.figures.typing_tool import accuracy_figure
 from segdash.web.access import EDIT, ROWS
 from segdash.web.address import STORE, Address
-from segdash.web.components import Chart, Markup, card, fragment
+from segdash.web.components import Chart, Markup, Select, card, fragment
 from segdash.web.context import Scene, open_scene
 from segdash.web.job_panel import job_done, job_panel
 from segdash.web.pages.deliver.downloads import offer
@@ -27,24 +28,21 @@ HOW_TO_READ = (
 
 def panel(scene: Scene) -> Component:
     choices, locked = shelf.typing_choices(scene.run), not scene.can_edit
-    options = [{"label": variable.label, "value": variable.name} for variable in askable(scene.view.study)]
+    questions = [(variable.name, variable.label) for variable in askable(scene.view.study)]
 
-    def picker(title: str, name: str, chosen: list[str]) -> Component:
-        dropdown = dcc.Dropdown(options, chosen, multi=True, id=name, placeholder="None", disabled=locked)
-        return html.Div([html.Label(title, htmlFor=name), dropdown], className="field")
+    def picker(title: str, name: str, options: list[tuple[str, str]], chosen: Any) -> Component:
+        select = Select(id=name, label=title, options=options, value=chosen, disabled=locked)
+        return html.Div([html.Label(title, htmlFor=name), select], className="field")
 
-    background = dcc.Checklist(
-        [{"label": "Choose among background questions too", "value": "yes", "disabled": locked}],
-        ["yes"] * choices.background,
-        id="typing-background",
-    )
+    pools = [("", "The basis"), ("yes", "The basis and the background")]
     pickers = [
-        picker("Always ask", "typing-forced", choices.forced),
-        picker("Never ask", "typing-barred", choices.barred),
+        picker("Always ask", "typing-forced", questions, choices.forced),
+        picker("Never ask", "typing-barred", questions, choices.barred),
+        picker("Choose among", "typing-background", pools, "yes" * choices.background),
     ]
     return html.Div(
         [
-            html.Div([*pickers, background], className="card typing-choices"),
+            html.Div(pickers, className="card typing-choices"),
             html.Div(_result(scene, choices), id="typing-result"),
         ],
         className="stack",
@@ -60,15 +58,12 @@ def _result(scene: Scene, choices: shelf.TypingChoices) -> Component:
             "typing_tool", run_id=run.id, segmentation=segmentation, search=choices.search()
         )
         return card("Finding the questions that predict the segment", job_panel(job, SLOT))
-    counts = typing.counts
-    length = dcc.Slider(
-        counts[0],
-        counts[-1],
-        1,
-        value=choices.length_in(typing),
-        marks={count: str(count) for count in counts},
+    length = Select(
         id="typing-length",
-        disabled=not scene.can_edit or len(counts) == 1,
+        label="Number of questions",
+        options=[(str(n), f"{n}: {percent(typing.of_length(n).accuracy)} correct") for n in typing.counts],
+        value=str(choices.length_in(typing)),
+        disabled=not scene.can_edit,
     )
     label = html.Label(f"Number of questions ({typing.suggested} suggested)", htmlFor="typing-length")
     accuracy = card(
@@ -128,10 +123,10 @@ def choose(forced: Any, barred: Any, background: Any, ended: Any, data: dict[str
     return _result(scene, changed)
 
 
-def show_length(questions: Any, data: dict[str, Any]) -> tuple:
+def show_length(chosen: str, data: dict[str, Any]) -> tuple:
     scene, choices, typing = _open(data)
-    if questions in typing.counts and questions != choices.length_in(typing):
-        choices = choices.model_copy(update={"questions": int(questions)})
+    if int(chosen) in typing.counts and int(chosen) != choices.length_in(typing):
+        choices = choices.model_copy(update={"questions": int(chosen)})
         open_scene(scene.address, EDIT).run.documents.write(shelf.CHOICES, choices)
     questions = choices.length_in(typing)
     length = typing.of_length(questions)
@@ -149,16 +144,10 @@ def show_length(questions: Any, data: dict[str, Any]) -> tuple:
 def _field(at: int, question: Asked) -> Component:
     name = {"type": "typing-question", "at": at}
     if not question.choices:
-        control: Component = dcc.Input(id=name, type="number", step="any")
-    elif len(question.choices) == 2:
-        control = dcc.RadioItems(
-            [*({"label": c, "value": c} for c in question.choices), {"label": "Blank", "value": ""}],
-            "",
-            id=name,
-            inline=True,
-        )
+        control: Component = dcc.Input(id=name, type="number", step="any", placeholder="A number")
     else:
-        control = dcc.Dropdown([*question.choices], id=name, placeholder="No answer")
+        options = [("", "No answer"), *((choice, choice) for choice in question.choices)]
+        control = Select(id=name, label=question.wording, options=options, value="")
     return html.Fieldset([html.Legend(f"{at + 1}. {question.wording}"), control], className="typing-question")
 
 
