@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import psutil
 
-SAMPLE_SECONDS = 0.025
-LISTING_EVERY = 8
+SAMPLE_SECONDS = 0.05
+LISTING_EVERY = 10
 
 
 @dataclass(frozen=True)

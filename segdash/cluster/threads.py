@@ -4,14 +4,18 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any, TypeVar
 
 from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _worker = threading.local()
+_libraries = cache(ThreadpoolController)
 
 
 def thread_count() -> int:
@@ -19,6 +23,14 @@ def thread_count() -> int:
     if getattr(_worker, "busy", False):
         return 1
     return int(os.environ.get("SEGDASH_THREADS") or 0) or cpu_count()
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Our products are too small to gain from BLAS's own threads, which would only compete with ours.
+
+    The limit belongs to the whole process, so inside a pool it is already in force.
+    """
+    return nullcontext() if getattr(_worker, "busy", False) else _libraries().limit(limits=1, user_api="blas")
 
 
 def map_threads(
@@ -30,10 +42,11 @@ def map_threads(
     pool = ThreadPoolExecutor(max(threads, 1), initializer=setattr, initargs=(_worker, "busy", True))
     results = []
     try:
-        for result in pool.map(work, tasks) if threads > 1 else map(work, tasks):
-            results.append(result)
-            if report:
-                report(len(results) / len(tasks))
+        with one_blas_thread():
+            for result in pool.map(work, tasks) if threads > 1 else map(work, tasks):
+                results.append(result)
+                if report:
+                    report(len(results) / len(tasks))
     finally:
         pool.shutdown(cancel_futures=True)
     return results

@@ -3,8 +3,15 @@
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from segdash.figures import base
+
+
+def swatch(segment: Any, label: object = None) -> Markup:
+    """A segment's number, or another label, on its colour."""
+    span = Markup('<span class="swatch" style="background: {}; color: {}">{}</span>')
+    return span.format(segment.colour, base.ink_on(segment.colour), label or segment.number)
 
 
 def environment(package: str) -> Environment:
@@ -24,6 +31,7 @@ def environment(package: str) -> Environment:
         tint=base.tint,
         thousands="{:,.0f}".format,
     )
+    templates.globals["swatch"] = swatch
     return templates
 
 

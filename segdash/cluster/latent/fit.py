@@ -1,12 +1,10 @@
 """Latent classes at a range of levels, with the criteria that compare them."""
 
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from scipy.special import entr
-from threadpoolctl import ThreadpoolController
 
 from segdash.cluster.answers import Answers
 from segdash.cluster.fitted import Fitted, Selection
@@ -17,13 +15,11 @@ from segdash.cluster.latent.em import Em, Runs
 from segdash.cluster.latent.model import LatentClasses
 from segdash.cluster.latent.search import Search
 from segdash.cluster.options import Options
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import map_threads, one_blas_thread
 from segdash.progress import Progress, portion
 
 ROWS_REFITTED_TOGETHER = 20_000
 BOX_CYCLES = 2
-
-_libraries = cache(ThreadpoolController)
 
 
 def fit_latent_class(
@@ -33,9 +29,7 @@ def fit_latent_class(
     modelled = answers
     if variables is not None:
         modelled = replace(answers, values=np.where(variables, answers.values, np.nan))
-    # The products are too small to gain from BLAS's threads; the levels run side by side instead. A refit's
-    # caller may be one of many threads, and the limit belongs to the whole process.
-    with nullcontext() if options.refit else _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return _fit(answers, modelled, options, progress)
 
 
