@@ -15,6 +15,7 @@ from segdash.figures.base import Figure
 from segdash.figures.box_canvas import FOCUS_WASH, BoxCanvas
 
 GAP = 6
+FEW_ROWS = 14
 NARROWEST_PANEL_EMS = 9.5
 ITEM_PANEL_EMS = 21
 
@@ -78,10 +79,11 @@ def _rows(
     item: int | None,
 ) -> float:
     margin = band[0][1]
+    padding = (1.5 if len(profiles.columns) <= FEW_ROWS else 0.5) * canvas.em
     middles = []
     for at in columns:
         label = base.wrap(profiles.columns[at].label, base.letters_in(margin - 10, canvas.large))
-        height = (label.count("<br>") + 1) * canvas.line_height + 0.5 * canvas.em
+        height = (label.count("<br>") + 1) * canvas.line_height + padding
         middles.append(top + height / 2)
         canvas.area(
             0, top, margin, height, FOCUS_WASH if at == item else "white", {"item": at}, "Click to highlight"

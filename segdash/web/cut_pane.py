@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dash import Dash, Input, Output, State, dcc, html
+from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from segdash.analysis.profiles import preview_split, profile
@@ -12,12 +12,9 @@ from segdash.figures import base
 from segdash.figures.dendrogram import cut_heights, dendrogram, gain_chart
 from segdash.figures.flow import level_flow
 from segdash.segments.segmentation import Segmentation, can_merge, merge, merged_with, split
-from segdash.web.address import STORE, Address, navigate, refresh
+from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import Chart, Markup, Widget, fragment
 from segdash.web.context import Scene, open_scene
-
-POLL_MILLISECONDS = 1500
-FINAL = 2
 
 
 class CutLine(Widget):
@@ -48,12 +45,8 @@ class CutPane:
             html.Span("Gain from each further split", className="hint gains-label"),
             CutSlider(id=f"{self.page}-slider", levels=[k for k in study.solution.levels if k > 1]),
         ]
-        stage = _validation_stage(scene)
-        waiting = dcc.Interval(f"{self.page}-judged", POLL_MILLISECONDS, disabled=stage == FINAL)
         return html.Div(
             [
-                waiting,
-                dcc.Store(f"{self.page}-stage", data=stage),
                 html.Div(chart, className="tree" if has_tree else "tree flow"),
                 html.Div(gains, className="cut-levels"),
             ],
@@ -87,28 +80,6 @@ class CutPane:
     def register(self, app: Dash) -> None:
         tree = Input(f"{self.page}-tree", "clickData")
         app.callback(tree, State(STORE, "data"), prevent_initial_call=True)(choose_branch)
-        app.callback(
-            Output(f"{self.page}-judged", "disabled"),
-            Output(f"{self.page}-stage", "data"),
-            Input(f"{self.page}-judged", "n_intervals"),
-            State(f"{self.page}-stage", "data"),
-            State(STORE, "data"),
-            prevent_initial_call=True,
-        )(await_validation)
-
-
-def await_validation(_ticks: int, seen: int, data: dict[str, Any]) -> tuple[bool, int]:
-    """Draw the stability badges and the proposed numbers as soon as they are known."""
-    scene = open_scene(Address.parse(data))
-    if _validation_stage(scene) != seen:
-        refresh()
-    job = scene.run.project.latest_job("validate", run_id=scene.run.id)
-    return _validation_stage(scene) == FINAL or not (job and job.active), _validation_stage(scene)
-
-
-def _validation_stage(scene: Scene) -> int:
-    """Nothing yet, provisional, or FINAL."""
-    return bool(scene.validation.stability) + scene.validation.complete if scene.validation else 0
 
 
 def choose_branch(click: dict[str, Any], data: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from dash.development.base_component import Component
 
 from segdash.errors import InputError
 from segdash.projects.project import Project
-from segdash.web import pages, shaping
+from segdash.web import pages, shaping, validation_watch
 from segdash.web.access import Right, open_project, open_run, right_to
 from segdash.web.account_menu import account_menu
 from segdash.web.address import STORE, Address
@@ -27,6 +27,8 @@ STEPS = {
     "deliver": Right.ROWS,
 }
 PAGES_OF_A_RUN = ("explore", "validate", "describe", "deliver", "present")
+# Validate follows its own jobs, and a redraw of Deliver would clear a half-filled form.
+PAGES_WITH_BADGES = ("explore", "describe", "present")
 
 
 def install(app: Dash) -> None:
@@ -56,6 +58,7 @@ def install(app: Dash) -> None:
         Input("route", "data"),
     )(show_page)
     shaping.register(app)
+    validation_watch.register(app)
     for page in _pages().values():
         page.register(app)
 
@@ -103,7 +106,8 @@ def _content(address: Address) -> Component:
     if address.project and address.page in PAGES_OF_A_RUN and not address.run:
         message = "Choose the questions to segment on and start a run. It takes a few seconds."
         return empty_state("No segments yet", message, "Build segments", address.to("build").href)
-    return _pages()[address.page].layout(address)
+    page = _pages()[address.page].layout(address)
+    return html.Div([page, *validation_watch.watch(address)]) if address.page in PAGES_WITH_BADGES else page
 
 
 @cache
