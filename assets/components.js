@@ -50,6 +50,8 @@
     if (!heir) return;
     heir.focus({ preventScroll: true });
     if (draft !== null) {
+      /* The draft was made against the old text, which is what a conflict is judged by. */
+      heir.defaultValue = active.defaultValue;
       heir.value = draft;
       heir.restored = true;
     }
@@ -96,6 +98,10 @@
       };
       for (const type of ["focusout", "keyup"]) element.addEventListener(type, flush);
       element.addEventListener("pointerdown", press);
+      /* A refused edit changes no HTML, so its field is put back here. */
+      const revert = () => element.querySelector("[data-edit]") && replaceHtml(element, shown.current);
+      window.addEventListener("segdash:refused", revert);
+      return () => window.removeEventListener("segdash:refused", revert);
     }, []);
     return h("div", { ref: root, id: typeof props.id === "string" ? props.id : undefined, className: props.className });
   };
@@ -204,6 +210,7 @@
   segdash.Toast = function ({ message }) {
     const [dismissed, dismiss] = useState(null);
     useEffect(() => {
+      if (message && message.tone !== "info") window.dispatchEvent(new Event("segdash:refused"));
       const timer = setTimeout(() => dismiss(message), message?.tone === "info" ? 4000 : 12000);
       return () => clearTimeout(timer);
     }, [message]);

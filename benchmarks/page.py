@@ -15,7 +15,7 @@ from benchmarks.painting import click, go, median_paint, rename
 from segdash.examples.guests import guest_survey
 from segdash.projects.project import Project
 from segdash.projects.store import Store
-from tests.browser.driving import chromium, find_segments, serving, settle, watched_page
+from tests.browser.driving import cancel_jobs, chromium, find_segments, serving, settle, watched_page
 
 CUTS = [2, 3, 4, 5, 6, 7, 8, 7, 6, 5, 4, 3] * 2
 HEADER = [
@@ -47,9 +47,7 @@ def run_and_wait(page: Page, url: str, project: Project) -> float:
     start = time.perf_counter()
     find_segments(page)
     elapsed = time.perf_counter() - start
-    for job in project.jobs():
-        if job.active:
-            project.cancel_job(job.id)
+    cancel_jobs(project.data_dir)
     page.wait_for_timeout(2000)
     return elapsed
 

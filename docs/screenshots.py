@@ -2,14 +2,12 @@
 
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Page
 
-from segdash.projects.store import Store
-from tests.browser.driving import chromium, find_segments, go_to, serving, settle, watched_page
+from tests.browser.driving import chromium, find_segments, go_to, serving, settle, wait_for_jobs, watched_page
 
 IMAGES = Path(__file__).parent / "images"
 
@@ -39,9 +37,7 @@ def main() -> None:
         page.wait_for_selector("#build-sample table")
         shoot(page, "build")
         find_segments(page)
-        store = Store(Path(folder))
-        while any(job.active for job in store.open(store.ids()[0]).jobs()):
-            time.sleep(0.5)
+        wait_for_jobs(Path(folder))
         for step in ("Data", "Explore", "Validate", "Describe", "Deliver"):
             go_to(page, step)
             shoot(page, step.lower())

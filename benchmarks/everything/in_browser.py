@@ -13,7 +13,17 @@ from benchmarks.everything.workload import EXPORTS, FORMATS, SEGMENTS, Workload,
 from benchmarks.painting import click, go, median_paint, paint_seconds, rename
 from segdash.projects.project import Project
 from segdash.projects.store import Store
-from tests.browser.driving import PATIENCE_MS, find_segments, go_to, serving, settle, upload, watched_page
+from tests.browser.driving import (
+    PATIENCE_MS,
+    cancel_jobs,
+    find_segments,
+    go_to,
+    serving,
+    settle,
+    upload,
+    wait_for_jobs,
+    watched_page,
+)
 
 DESCRIBE_TABS = ("cards", "profile", "heat", "ranking", "banner", "targeting")
 WARM_UP_SECONDS = 6
@@ -54,14 +64,12 @@ def _building(page: Page, load: Workload, project: Project) -> Steps:
     yield "Select variables", partial(_rank, page)
     # The default comes last, and its validation is the only one left to run.
     for method in load.methods[::-1]:
-        for job in project.jobs():
-            if job.active:
-                project.cancel_job(job.id)
+        cancel_jobs(project.data_dir)
         go_to(page, "Build")
         page.evaluate(click(f"input[name=method][value={method}]"))
         settle(page)
         yield f"Fit {method}", partial(find_segments, page)
-    yield "Validate", partial(_finish_jobs, project)
+    yield "Validate", partial(wait_for_jobs, project.data_dir)
 
 
 def _looking(page: Page) -> Steps:
@@ -99,11 +107,6 @@ def _open(page: Page, name: str) -> float:
 def _rank(page: Page) -> None:
     page.locator("#selection-start").click()
     page.wait_for_selector("#selection-ranking > *")
-
-
-def _finish_jobs(project: Project) -> None:
-    while any(job.active for job in project.jobs()):
-        time.sleep(0.1)
 
 
 def _button(kind: str, extension: str) -> str:

@@ -64,7 +64,7 @@ def time_size(size: str, interfaces: list[str], variants: tuple[bool, ...], seed
             for name in interfaces:
                 every_method = name == "python" or size == "small"
                 columns[name + "*" * untidy] = INTERFACES[name](load if every_method else quicker)
-            if not untidy:
+            if not untidy and "python" in interfaces:
                 columns["peer"] = in_fresh_python(in_python.peers, load)
     titles = sorted({title for column in columns.values() for title in column})
     respondents, basis, background = SHAPES[size]

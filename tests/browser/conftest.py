@@ -1,7 +1,6 @@
 import pytest
 
-from segdash.projects.store import Store
-from tests.browser.driving import chromium, serving, watched_page
+from tests.browser.driving import cancel_jobs, chromium, serving, watched_page
 
 
 @pytest.fixture(scope="session")
@@ -20,11 +19,7 @@ def server(data_dir):
 def no_jobs_left(data_dir):
     """Every fit starts a validation, which would take the processor from later tests."""
     yield
-    store = Store(data_dir)
-    for project in map(store.open, store.ids()):
-        for job in project.jobs():
-            if job.active:
-                project.cancel_job(job.id)
+    cancel_jobs(data_dir)
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,13 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
 from playwright.sync_api import expect, sync_playwright
+
+from segdash.projects.store import Store
 
 # The first run after installing compiles the kernels, on a machine that may be busy.
 PATIENCE_MS = 180_000
@@ -78,6 +81,25 @@ def find_segments(page):
     page.get_by_role("button", name="Find segments").click()
     page.wait_for_url(re.compile(r"/explore\?"), timeout=PATIENCE_MS)
     page.wait_for_selector("#explore-boxes .barlayer .point")
+
+
+def active_jobs(data_dir):
+    store = Store(data_dir)
+    return [
+        (project, job) for project in map(store.open, store.ids()) for job in project.jobs() if job.active
+    ]
+
+
+def cancel_jobs(data_dir):
+    for project, job in active_jobs(data_dir):
+        project.cancel_job(job.id)
+
+
+def wait_for_jobs(data_dir):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while active_jobs(data_dir):
+        assert time.monotonic() < deadline, "a job did not end"
+        time.sleep(0.1)
 
 
 def cut_to(page, segments):

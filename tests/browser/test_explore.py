@@ -36,7 +36,7 @@ def check_sizes_and_boxes(page, view):
 
 
 def check_p_value(page, name, expected):
-    shown = page.locator(f'tbody[data-variable="{name}"] .p-value').inner_text()
+    shown = page.locator(f'tbody[data-variable="{name}"] .p-value').text_content()
     if expected < 0.001:
         assert "<" in shown
     else:

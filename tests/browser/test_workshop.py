@@ -3,14 +3,23 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cut_to, find_segments, go_to, upload, watched_page
+from tests.browser.driving import (
+    cancel_jobs,
+    cut_to,
+    find_segments,
+    go_to,
+    upload,
+    wait_for_jobs,
+    watched_page,
+)
 from tests.segments.samples import three_types
 
 HOSTILE = '<b>Spa</b> & "more" %{y} 温泉'
 
 
 @pytest.fixture
-def explored(page, server, tmp_path):
+def explored(page, server, data_dir, tmp_path):
+    cancel_jobs(data_dir)
     three_types()[0].to_csv(tmp_path / "guests.csv", index=False)
     upload(page, server, tmp_path / "guests.csv")
     find_segments(page)
@@ -91,13 +100,19 @@ def test_order_colour_notes_and_the_final_segmentation_are_kept(explored):
     expect(page.locator(".segment-card").first).to_contain_text("Ask about price")
 
 
-def test_two_people_do_not_overwrite_each_other(explored, browser, server):
+def test_two_people_do_not_overwrite_each_other(explored, browser, server, data_dir):
+    # Arriving badges redraw a page, which would then show the colleague's edits.
+    wait_for_jobs(data_dir)
+    explored.reload()
     colleague = watched_page(browser, server)
     colleague.goto(explored.url)
     expect(name_field(colleague, 1)).to_be_visible()
+    name_field(colleague, 1).fill("Ramblers")
     rename(explored, 1, "Walkers")
     expect(explored.locator("#explore-boxes")).to_contain_text("Walkers")
-    rename(colleague, 1, "Ramblers")
+    colleague.evaluate("segdash.go({})")
+    expect(colleague.locator("#explore-boxes")).to_contain_text("Walkers")
+    colleague.keyboard.press("Enter")
     expect(colleague.locator("#toast")).to_contain_text("changed this to “Walkers”")
     expect(name_field(colleague, 1)).to_have_value("Walkers")
     rename(colleague, 2, "Bathers")
