@@ -16,7 +16,6 @@ from segdash.survey.codebook import Variable
 from segdash.survey.survey import Survey
 
 Result = TypeVar("Result")
-DESCRIBABLE = ("binary", "nominal", "ordinal", "metric", "count")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Study:
         return tuple(
             variable
             for variable in self.survey.variables
-            if variable.kind in DESCRIBABLE
+            if variable.analysable
             and variable.role not in ("ignore", "weight")
             and variable.name not in taken
         )
