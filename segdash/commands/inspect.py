@@ -5,6 +5,8 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from segdash.commands.terminal import printable, progress_bar
+
 if TYPE_CHECKING:
     from segdash.survey.codebook import Variable
     from segdash.survey.survey import Survey
@@ -35,10 +37,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from segdash.survey.account import findings, summary, weight_report
-    from segdash.survey.read import read_survey
+    with progress_bar("Reading the file") as progress:
+        from segdash.survey.account import findings, summary, weight_report
+        from segdash.survey.read import read_survey
 
-    survey = read_survey(args.file, **read_options(args))
+        survey = read_survey(args.file, progress, **read_options(args))
     variables = [_describe(survey, variable) for variable in survey.variables]
     notes = summary(survey) + [finding.text for finding in findings(survey)]
     if weight := survey.proposed_weight():
@@ -46,14 +49,13 @@ def run(args: Namespace) -> int:
     if args.json:
         print(json.dumps({"respondents": len(survey), "variables": variables, "notes": notes}, indent=1))
         return 0
-    print(*(textwrap.fill(_printable(note), 100) for note in notes), sep="\n")
+    print(*(textwrap.fill(printable(note), 100) for note in notes), sep="\n")
     print(f"\n{'Kind':8} {'Role':10} {'Base':>9} {'Yes':>6}  Name")
     for row in variables:
         share = f"{row['agree'] / row['base']:.1%}" if "agree" in row and row["base"] else ""
         label = f"  {row['label']}" if row["label"] != row["name"] else ""
         print(
-            f"{row['kind']:8} {row['role']:10} {row['base']:>9,} {share:>6}  "
-            f"{_printable(row['name'] + label)}"
+            f"{row['kind']:8} {row['role']:10} {row['base']:>9,} {share:>6}  {printable(row['name'] + label)}"
         )
     return 0
 
@@ -67,8 +69,3 @@ def _describe(survey: "Survey", variable: "Variable") -> dict[str, Any]:
     if variable.kind == "binary":
         row["agree"] = int((values == 1).sum())
     return row
-
-
-def _printable(text: str) -> str:
-    """A file's text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

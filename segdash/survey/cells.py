@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -42,13 +44,17 @@ def as_number(code: str) -> float | None:
     return number if abs(number) < _LARGEST and code.isascii() and "_" not in code else None
 
 
+def numbers_among(codes: Iterable[str]) -> list[float]:
+    return [number for code in codes if (number := as_number(code)) is not None]
+
+
 def real(numbers: np.ndarray) -> np.ndarray:
     return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
 
 
 def unguard(text: str) -> str:
     """Drops the apostrophe with which exports keep a spreadsheet from running text as a formula."""
-    return _GUARD.sub("", text)
+    return _GUARD.sub("", text) if text[:1] == "'" else text
 
 
 def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
@@ -76,6 +82,13 @@ def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:
         found = np.where(np.isnan(found), other, found)
     numbers[maybe.to_numpy(zero_copy_only=False)] = found
     return numbers
+
+
+@lru_cache(maxsize=256)
+def numbers_of_answers(texts: frozenset[str], decimal: str) -> dict[str, float]:
+    """`parse_numbers` for a short list, which the many items of a battery share."""
+    listed = list(texts)
+    return dict(zip(listed, parse_numbers(pa.array(listed, pa.string()), decimal).tolist(), strict=True))
 
 
 def _parse(texts: pa.Array, decimal: str) -> np.ndarray:

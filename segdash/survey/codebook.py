@@ -89,6 +89,13 @@ class Variable(Frozen):
         return self.kind in CATEGORICAL
 
     @property
+    def measure(self) -> str:
+        """The kind in SPSS's terms."""
+        return (
+            "scale" if self.kind in (*NUMERIC, "date") else "ordinal" if self.kind == "ordinal" else "nominal"
+        )
+
+    @property
     def analysable(self) -> bool:
         """Whether it can be clustered and tabulated: dates, free text and ids cannot."""
         return self.kind in CATEGORICAL or self.kind in NUMERIC

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segdash.survey.cells import as_number, key
+from segdash.survey.cells import key, numbers_among
 from segdash.survey.codebook import NUMERIC, Variable
 from segdash.survey.table import Column
 
@@ -17,7 +17,7 @@ def decode(column: Column, variable: Variable) -> np.ndarray:
             np.array([lookup.get(code, np.nan) for code in column.value_keys()], float), empty
         )
     if variable.kind in NUMERIC:
-        codes = [number for code in variable.missing if (number := as_number(code)) is not None]
+        codes = numbers_among(variable.missing)
         return column.spread(np.where(np.isin(column.numbers, codes), np.nan, column.numbers), np.nan)
     absent = (
         column.blank | np.isin(column.value_keys(), variable.missing) if variable.missing else column.blank

@@ -11,8 +11,6 @@ from segdash.survey.codebook import Variable
 from segdash.survey.survey import Survey
 from segdash.survey.table import Column
 
-_MEASURES = {"ordinal": "ordinal", "metric": "scale", "count": "scale", "date": "scale"}
-
 
 @dataclass(frozen=True)
 class Original:
@@ -35,20 +33,21 @@ def original(survey: Survey, coded: bool) -> Original:
             else dict(zip(column.value_keys(), column.texts(), strict=True))
         )
         named = {code: label for code, label in heading.value_labels.items() if not heading.typed}
-        if coded and not numeric and not named and variable.categorical and not variable.tick:
+        # A lone code 1 would look like a tick box.
+        if coded and not numeric and not named and len(variable.answers) > 1 and not variable.tick:
             cells[name], value_labels[name], missing[name] = _coded(column, variable)
         else:
             cells[name] = column.spread(column.numbers, np.nan) if numeric else _as_read(column)
             value: Any = as_number if numeric else spelled.get
-            value_labels[name] = {
-                value(code): label for code, label in named.items() if value(code) is not None
-            }
+            # The label of an answer that nobody gave has no spelling but its key.
+            labelled = {(as_number(c) if numeric else spelled.get(c, c)): label for c, label in named.items()}
+            value_labels[name] = {code: label for code, label in labelled.items() if code is not None}
             ranges = heading.missing_ranges if numeric else ()
             singles = [single for single in map(value, variable.missing) if single is not None]
             singles = [single for single in singles if not any(low <= single <= high for low, high in ranges)]
             missing[name] = [*({"lo": low, "hi": high} for low, high in ranges), *singles]
         labels[name] = variable.label if variable.label != name else ""
-        measures[name] = _MEASURES.get(variable.kind, "nominal")
+        measures[name] = variable.measure
     return Original(
         pd.DataFrame(cells, copy=False),
         {name: label for name, label in labels.items() if label},

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from segdash.errors import InputError
+from segdash.progress import Progress, portion, silent
 from segdash.survey import limits
 from segdash.survey.codebook import ReadOptions
 from segdash.survey.propose.survey import propose_survey
@@ -25,13 +26,14 @@ _NOT_TABLES = {
 }
 
 
-def read_survey(path: str | os.PathLike[str], **options: Any) -> Survey:
+def read_survey(path: str | os.PathLike[str], progress: Progress = silent, **options: Any) -> Survey:
     """Reads a survey and proposes its codebook. The format is told by the content, not the extension.
 
     The options are `sheet`, `encoding`, `separator`, `decimal`, `skip_rows` and `header_rows`.
     """
     chosen = read_options(**options)
-    return propose_survey(_read_table(Path(path), chosen), chosen)
+    progress(0, "Reading the file")
+    return propose_survey(_read_table(Path(path), chosen), chosen, portion(progress, 0.6, 1))
 
 
 def read_options(**options: Any) -> ReadOptions:

@@ -6,7 +6,7 @@ is done once per distinct value, and a cell costs one byte in most surveys.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -14,8 +14,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import Field
 
-from segdash.survey.cells import BLANKS, as_number, key, number_text, parse_numbers, real
+from segdash.survey.cells import BLANKS, as_number, key, number_text, numbers_of_answers, parse_numbers, real
 from segdash.survey.codebook import Frozen, ReadOptions
+
+# Up to so many distinct values, plain lists are quicker than calls into Arrow, and are kept.
+_FEW = 30
 
 
 class Heading(Frozen):
@@ -31,6 +34,8 @@ class Heading(Frozen):
     measure: Literal["", "nominal", "ordinal", "scale"] = ""
     # The measure is certain (a typed frame), not a default that nobody may have looked at (SPSS).
     typed: bool = False
+    # From a segdash export: the measure is meant, and a labelled code is an answer unless declared missing.
+    reviewed: bool = False
     response_set: str = ""
     counted: str | None = None  # the value that a multiple-dichotomy set counts
     metadata: bool = False  # written by the survey tool, not answered
@@ -57,7 +62,7 @@ class Column:
     def name(self) -> str:
         return self.heading.name
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
         return pa.types.is_string(self.values.type) or pa.types.is_large_string(self.values.type)
 
@@ -74,30 +79,39 @@ class Column:
     @cached_property
     def numbers(self) -> np.ndarray:
         """The number of each distinct value, or NaN."""
+        if self.is_text and len(self.values) <= _FEW:
+            numbers = numbers_of_answers(frozenset(self._few_texts), self.heading.decimal)
+            return np.array([numbers[text] for text in self._few_texts], float)
         if self.is_text:
             return parse_numbers(self.values, self.heading.decimal)
         if not self.is_numeric:
             return np.full(len(self.values), np.nan)
-        numbers = self.values.to_numpy(zero_copy_only=False).astype(np.float64)
-        return real(numbers)
+        return real(self.values.to_numpy(zero_copy_only=False).astype(np.float64))
 
     def texts(self, which: np.ndarray | None = None) -> list[str]:
         """The distinct values as text: all, or those at these positions."""
-        values = self.values if which is None else self.values.take(which)
-        if self.is_text:
-            return values.to_pylist()
-        if pa.types.is_floating(values.type):
-            return [number_text(value) for value in values.to_pylist()]
-        return [text.removesuffix(".000000") for text in values.cast(pa.string()).to_pylist()]
+        if len(self.values) <= _FEW:
+            return _picked(self._few_texts, which)
+        return _as_texts(self.values if which is None else self.values.take(which))
 
     def value_keys(self, which: np.ndarray | None = None) -> list[str]:
-        numbers = self.numbers if which is None else self.numbers[which]
-        pairs = zip(self.texts(which), numbers.tolist(), strict=True)
-        return [_word_key(text) if number != number else number_text(number) for text, number in pairs]
+        if len(self.values) <= _FEW:
+            return _picked(self._few_keys, which)
+        return _as_keys(self.texts(which), self.numbers if which is None else self.numbers[which])
+
+    @cached_property
+    def _few_texts(self) -> list[str]:
+        return _as_texts(self.values)
+
+    @cached_property
+    def _few_keys(self) -> list[str]:
+        return _as_keys(self._few_texts, self.numbers)
 
     @cached_property
     def blank(self) -> np.ndarray:
         """Which distinct values stand for an empty cell."""
+        if self.is_text and len(self.values) <= _FEW:
+            return np.array([code in BLANKS for code in self._few_keys], bool)
         blank = np.zeros(len(self.values), bool)
         if self.is_text:
             short = np.isnan(self.numbers)
@@ -147,6 +161,22 @@ class Table:
         return len(next(iter(self.columns.values())).codes)
 
 
+def _picked(texts: list[str], which: np.ndarray | None) -> list[str]:
+    return list(texts) if which is None else [texts[position] for position in which.tolist()]
+
+
+def _as_texts(values: pa.Array) -> list[str]:
+    if pa.types.is_timestamp(values.type):
+        return [text.removesuffix(".000000") for text in values.cast(pa.string()).to_pylist()]
+    return list(map(number_text if pa.types.is_floating(values.type) else str, values.to_pylist()))
+
+
+def _as_keys(texts: list[str], numbers: np.ndarray) -> list[str]:
+    pairs = zip(texts, numbers.tolist(), strict=True)
+    return [_word_key(text) if number != number else number_text(number) for text, number in pairs]
+
+
+@lru_cache(maxsize=1000)
 def _word_key(text: str) -> str:
     """Never the key of a number, which "²" would otherwise have."""
     code = key(text)

@@ -1,6 +1,5 @@
 """Reads a later wave with the coding and preparation that were frozen with a solution."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -12,8 +11,9 @@ import pyarrow as pa
 from segdash.survey.cells import as_number, key
 from segdash.survey.codebook import Codebook, Variable
 from segdash.survey.decode import decode
+from segdash.survey.finder import Finder, is_cut_from
 from segdash.survey.propose.tally import MAX_ANSWERS, Tally, tally
-from segdash.survey.propose.words import is_no, is_yes, plain
+from segdash.survey.propose.words import is_no, is_yes
 from segdash.survey.survey import Survey
 from segdash.survey.table import Column, Heading, Table, unique_name
 
@@ -46,7 +46,7 @@ def align(new: Survey, frozen: Codebook, names: Iterable[str]) -> tuple[Survey, 
         v.battery for v in map(old.variable, needed | filtering) if v.none_ticked == "missing" or v.separator
     }
     beside = {v.name for stem in stems if stem for v in old.batteries[stem] if not v.derived}
-    finder, columns = _Finder(new), dict(new.table.columns)
+    finder, columns = Finder(new, frozen), dict(new.table.columns)
     aligned, mismatches, lost = {}, [], set()
     for variable in (v for v in frozen.variables if v.name in needed | filtering | beside):
         found: list[Mismatch] = []
@@ -72,30 +72,7 @@ def align(new: Survey, frozen: Codebook, names: Iterable[str]) -> tuple[Survey, 
     return Survey(Table(columns, new.table.reading), codebook), mismatches
 
 
-class _Finder:
-    """Finds a variable of the new wave by its name, or else by its wording."""
-
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
-        self.index: dict[tuple[int, str], list[Variable]] = {}
-        for variable in survey.variables:
-            spellings = (variable.name, key(variable.name), _letters(variable.name), _letters(variable.label))
-            for way, spelling in enumerate(spellings):
-                if not variable.derived:
-                    self.index.setdefault((way, spelling), []).append(variable)
-
-    def find(self, name: str, label: str) -> Variable | None:
-        ways = [(0, name), (1, key(name)), (2, _letters(name)), (3, _letters(name))]
-        ways += [(2, _letters(label)), (3, _letters(label))]
-        return next((found[0] for way in ways if way[1] and len(found := self.index.get(way, [])) == 1), None)
-
-
-def _letters(text: str) -> str:
-    """SPSS names allow no spaces or punctuation. Q1_11 and Q11_1 stay apart."""
-    return " ".join(re.findall(r"[^\W_]+", plain(text)))
-
-
-def _match(variable: Variable, finder: _Finder, found: list[Mismatch]) -> Variable | None:
+def _match(variable: Variable, finder: Finder, found: list[Mismatch]) -> Variable | None:
     survey = finder.survey
     if variable.separator and (parent := finder.find(variable.column, variable.battery or "")):
         column = survey.table.columns[parent.column]
@@ -137,9 +114,10 @@ def _match_numbers(variable: Variable, now: Variable, column: Column, found: lis
 
 def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[Mismatch]) -> Variable:
     by_code = {code: index for index, codes in enumerate(variable.codes) for code in codes}
-    by_text = {
-        key(answer): index for index, answer in enumerate(variable.answers) if as_number(key(answer)) is None
-    }
+    by_text = {key(answer): index for index, answer in enumerate(variable.answers)}
+    # Answers such as "0", "1", "2 or more" may have the codes 1, 2, 3. Which of the two does the file hold?
+    answered = set(given.counts) - {*variable.missing, *now.missing}
+    worded = len(answered - set(by_text)) < len(answered - set(by_code))
     yes_no = variable.answers == ("No", "Yes")
     unfamiliar = [code for code in given.counts if code not in (*by_code, *variable.missing, *now.missing)]
     if yes_no and unfamiliar and now.answers == variable.answers and not now.guessed:
@@ -153,7 +131,11 @@ def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[
     moved, unknown = [], []
     for code in (*given.counts, *given.blanks):
         text = given.shown.get(code, code)
-        place = by_text.get(key(text), by_code.get(key(text) if code in given.labelled else code))
+        if "…" in text and len(whole := [a for a in variable.answers if is_cut_from(text, a)]) == 1:
+            text = whole[0]
+        place = by_code.get(key(text) if code in given.labelled else code)
+        if worded or code in given.labelled or as_number(key(text)) is None:
+            place = by_text.get(key(text), place)
         if yes_no and place is None and (is_yes(text) or is_no(text)):
             place = int(is_yes(text))
         if place is not None:

@@ -9,10 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from segdash.exports.data.columns import SEGMENT
+from segdash.progress import Progress
 from segdash.survey.codebook import NUMERIC, Variable
 from segdash.survey.survey import Survey
 from segdash.survey.table import Column
 
+CELLS_AT_ONCE = 1_000_000
 # No leading zero, and no more digits than a spreadsheet keeps.
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
 
@@ -40,6 +42,24 @@ def spreadsheet_cells(survey: Survey) -> Iterator[Cells]:
     for column in survey.table.columns.values():
         variable = variables.get(column.name)
         yield Cells(column, variable, *_texts_and_numbers(column, variable))
+
+
+def joined_rows(
+    columns: list[tuple[pa.Array, np.ndarray]], separator: str, empty: str, progress: Progress
+) -> Iterator[tuple[int, list[str]]]:
+    """Blocks of rows and where each starts, from every column's spelled values and its codes."""
+    count, step = len(columns[0][1]), max(CELLS_AT_ONCE // len(columns), 1)
+    pieces = pa.concat_arrays([part for spelled, _ in columns for part in (pa.array([empty]), spelled)])
+    # Each column's values follow an empty piece, to which the code -1 points.
+    firsts = np.cumsum([1, *(len(spelled) + 1 for spelled, _ in columns[:-1])])
+    pieces, joint = pieces.cast(pa.large_string()), pa.scalar(separator, pa.large_string())
+    for start in range(0, count, step):
+        progress(start / count, "Writing the rows")
+        block = np.column_stack([codes[start : start + step] for _, codes in columns]) + firsts
+        rows = pa.LargeListArray.from_arrays(
+            np.arange(len(block) + 1) * len(columns), pieces.take(block.ravel())
+        )
+        yield start, pc.binary_join(rows, joint).to_pylist()
 
 
 def _texts_and_numbers(column: Column, variable: Variable | None) -> tuple[pa.Array, np.ndarray]:

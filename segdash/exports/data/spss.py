@@ -11,6 +11,7 @@ import pyreadstat
 
 from segdash.errors import InputError
 from segdash.progress import Progress
+from segdash.survey.formats.statistical import EXPORT_LABEL
 from segdash.survey.original import Original
 from segdash.survey.survey import Survey
 
@@ -40,6 +41,7 @@ def write_sav(survey: Survey, path: Path, progress: Progress) -> None:
         pyreadstat.write_sav(
             frame.rename(columns=names),
             path,
+            file_label=EXPORT_LABEL,
             column_labels={names[column]: _shortened(label, LABEL_BYTES) for column, label in labels.items()},
             variable_value_labels=value_labels,
             missing_ranges={name: codes for name, codes in missing.items() if codes},

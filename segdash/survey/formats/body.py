@@ -8,26 +8,17 @@ import pyarrow.compute as pc
 
 from segdash.errors import InputError
 from segdash.survey.cells import key
-from segdash.survey.formats.layout import Layout
+from segdash.survey.formats.layout import NOTE, Layout, is_note
 from segdash.survey.table import Column, Reading, Table
 
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|somme|totale|totaal|mean|average|mittelwert|moyenne):?"
 )
-_NOTE = re.compile(r"(source|notes?|base|quelle|exported( on)?)\s?:.*")
-_SENTENCE = re.compile(r"[^\W\d]{2,}\W+\w+\W+\w")
-
-
-def is_note(text: str) -> bool:
-    """Whether a cell that stands alone below the table reads as a remark, not as the start of a row."""
-    return bool(_NOTE.fullmatch(key(text)) or _SENTENCE.search(text))
 
 
 def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Table:
     """Passes over what is no respondent, with a note, and over columns with neither a name nor a cell."""
-    empties = [np.asarray(pc.equal(pc.utf8_trim_whitespace(column.values), "")) for column in columns]
-    kept = [i for i in range(len(columns)) if i not in layout.unnamed or not empties[i].all()]
-    columns, empties = [columns[i] for i in kept], [empties[i] for i in kept]
+    columns = [c for i, c in enumerate(columns) if i not in layout.unnamed or not _empty_values(c).all()]
     count = len(columns[0].codes) if columns else 0
     keep = np.ones(count, bool)
     notes = [*layout.notes, *reading.notes]
@@ -37,7 +28,7 @@ def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Tab
             keep[rows] = False
             notes.append(f"Passed over {len(rows):,} {what}.")
 
-    pass_over(_rows_where(columns, empties, count), "empty row(s)")
+    pass_over(_rows_where(columns, map(_empty_values, columns), count), "empty row(s)")
     # A tick box holds its own name, so only a column of ids or numbers tells a header from a respondent.
     if len(columns) > 1 and any(len(column.values) > 3 for column in columns):
         named = (np.asarray(pc.equal(column.values, column.name)) for column in columns)
@@ -54,6 +45,10 @@ def finish_table(columns: list[Column], layout: Layout, reading: Reading) -> Tab
     return Table.of(columns, reading.but(layout=layout.tool, options=options, notes=tuple(notes)))
 
 
+def _empty_values(column: Column) -> np.ndarray:
+    return np.asarray(pc.equal(pc.utf8_trim_whitespace(column.values), ""))
+
+
 def _rows_where(columns: list[Column], hits: Iterable[np.ndarray], count: int) -> np.ndarray:
     """The rows in which every column has one of its marked values."""
     rows = np.arange(count)
@@ -68,12 +63,13 @@ def _footer(columns: list[Column], row: int) -> str:
     """The title of a row of totals or a note: a word that its column holds nowhere else, and only numbers."""
     filled = ((c, text) for c in columns if (text := c.values[c.codes[row]].as_py().strip()))
     column, title = next(filled)
-    others = [other for other, _ in filled]
-    if column.counts[column.codes[row]] > 1:
+    titled = _TOTAL.fullmatch(key(title)) or NOTE.fullmatch(key(title))
+    if column.counts[column.codes[row]] > 1 or not (titled or is_note(title)):
         return ""
-    if not (_TOTAL.fullmatch(key(title)) or _NOTE.fullmatch(key(title))):
+    others = [other for other, _ in filled]
+    if not titled:
         # A lone sentence is a remark where the column holds ids or codes, and an answer among sentences.
-        alone = not others and column is columns[0] and len(columns) > 2 and is_note(title)
+        alone = not others and column is columns[0] and len(columns) > 2
         return (
             title
             if alone and sum(map(is_note, column.texts(np.arange(len(column.values))[-200:]))) <= 3

@@ -1,6 +1,5 @@
 """CSV and TSV."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,7 +7,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,37 +15,37 @@ import pyarrow.csv
 from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import unguard
-from segdash.survey.codebook import SEPARATORS, ReadOptions
-from segdash.survey.formats.body import finish_table, is_note
-from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout
+from segdash.survey.codebook import ReadOptions
+from segdash.survey.formats import dialect
+from segdash.survey.formats.body import finish_table
+from segdash.survey.formats.layout import HEAD_ROWS, Layout, Row, find_layout, is_note
 from segdash.survey.table import Column, Reading, Table
 
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_SAMPLE_ROWS = 30
-_SAMPLE_BYTES = 5000
 _BLOCK_BYTES = 16 << 20
+_ROWS_FOR_THREADS = 10_000
 
 csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Table:
-    data, encoding = _as_utf8(path.read_bytes(), options.encoding)
+    data, encoding = dialect.as_utf8(path.read_bytes(), options.encoding)
     if len(_CONTROL.findall(data, 0, 65536)) > min(len(data), 65536) / 50:
         raise InputError(
             "This is not a text table, a workbook, or an SPSS, Stata or Parquet file. "
             "Save the survey in one of these formats, or choose its encoding."
         )
     data = data.replace(b"\0", b"")  # the padding of fixed-width exports
-    separator = options.separator or _separator(data)
+    separator = options.separator or dialect.find_separator(data)
     head = list(islice(_rows(data, separator), HEAD_ROWS + (options.skip_rows or 0)))
     layout = find_layout([row for row, _, _ in head], options)
     limits.check_shape(0, len(layout.headings))
     _, line, start = head[min(layout.first_row, len(head)) - 1] if layout.first_row else ([], 0, 0)
     sample = [row for row, _, _ in head[layout.first_row :] if row]
+    # Small blocks stay in the processor's cache, but each costs some work per column.
+    block = min(max(len(layout.headings) * 10_000, 1 << 20), _BLOCK_BYTES)
     try:
-        columns = _parse(data, start, separator, layout, sample)
+        columns = _parse(data, start, separator, layout, sample, block)
     except pa.ArrowInvalid:
         try:
             columns = _parse(_evened(data[start:], line, separator, layout), 0, separator, layout, sample)
@@ -58,41 +56,15 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
     if b'"' in data and data.count(b'"', start) % 2:
         for _ in _rows(data[start:], separator, line):  # raises if a quotation is left open
             pass
-    decimal, doubts = (options.decimal, []) if options.decimal else _decimal_mark(columns, separator)
-    columns = [Column(c.heading.but(decimal=decimal), _unguarded(c.values), c.codes) for c in columns]
+    decimal, doubts = (options.decimal, []) if options.decimal else dialect.decimal_mark(columns, separator)
+    if decimal != ".":
+        columns = [Column(c.heading.but(decimal=decimal), c.values, c.codes) for c in columns]
+    if b"'" in data:
+        columns = [Column(c.heading, _unguarded(c.values), c.codes) for c in columns]
+    if encoding == "cp1252" and not options.encoding:
+        doubts += dialect.code_page_question(columns)
     chosen = ReadOptions(encoding=encoding, separator=separator, decimal=decimal)
     return finish_table(columns, layout, Reading(format="CSV", options=chosen, doubts=tuple(doubts)))
-
-
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        # Nearly any bytes are cp1252, and a table has too little prose to judge by, so the order decides.
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
-        encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf-8")
-    try:
-        encoding = codecs.lookup(encoding).name
-        text = data.decode(encoding)
-    except LookupError as error:
-        raise InputError(f"“{encoding}” is not a known encoding. Try utf-8 or cp1252.") from error
-    except UnicodeError as error:
-        raise InputError(
-            f"The file is not {encoding} text ({error}). Choose its encoding, or save it again as UTF-8."
-        ) from error
-    return (data if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8), encoding
-
-
-def _separator(data: bytes) -> str:
-    import clevercsv
-
-    # The first rows, without their quoted text, whose tabs and line breaks mislead the detector.
-    unquoted = re.sub(rb'"[^"]*(?:"|$)', b"q", data[:1_000_000])
-    ends = [line.end() for line in islice(_LINE.finditer(unquoted), _SAMPLE_ROWS)]
-    end = next((end for end in ends[4:] if end > _SAMPLE_BYTES), max(ends, default=0))
-    sample = unquoted[:end].decode(errors="ignore")
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
-    return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
 def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[Row, int, int]]:
@@ -101,7 +73,7 @@ def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[
 
     def lines() -> Iterator[str]:
         nonlocal end, exhausted
-        for match in _LINE.finditer(data):
+        for match in dialect.LINE.finditer(data):
             end = match.end()
             yield match[0].decode()
         exhausted = True
@@ -121,7 +93,9 @@ def _rows(data: bytes, separator: str, lines_before: int = 0) -> Iterator[tuple[
         ) from error
 
 
-def _parse(data: bytes, start: int, separator: str, layout: Layout, head: list[Row]) -> list[Column]:
+def _parse(
+    data: bytes, start: int, separator: str, layout: Layout, head: list[Row], block: int = _BLOCK_BYTES
+) -> list[Column]:
     """Every cell from the byte `start` on, as text."""
     names = [str(position) for position in range(len(layout.headings))]
     types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
@@ -130,7 +104,7 @@ def _parse(data: bytes, start: int, separator: str, layout: Layout, head: list[R
         if len(set(cells)) == len(cells):
             types[name] = pa.string()
     body = pa.py_buffer(data)[start:]
-    reading = pa.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES)
+    reading = pa.csv.ReadOptions(column_names=names, block_size=block)
     parsing = pa.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data)
     converting = pa.csv.ConvertOptions(column_types=types, check_utf8=False)
     if not body.size:
@@ -143,6 +117,8 @@ def _parse(data: bytes, start: int, separator: str, layout: Layout, head: list[R
                 rows += batch.num_rows
                 limits.check_shape(rows, len(names))
         table = pa.csv.read_csv(pa.BufferReader(body), reading, parsing, converting)
+    if table.num_rows < _ROWS_FOR_THREADS:
+        return list(map(Column.encode, layout.headings, table.columns))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(Column.encode, layout.headings, table.columns))
 
@@ -204,20 +180,3 @@ def _unguarded(values: pa.Array) -> pa.Array:
     if not pc.starts_with(values, "'").true_count:
         return values
     return pa.array([unguard(text) for text in values.to_pylist()], pa.string())
-
-
-def _decimal_mark(columns: list[Column], separator: str) -> tuple[Literal[".", ","], list[str]]:
-    """The mark that the file's numbers use. "1,234" alone does not tell."""
-    sample = pa.concat_arrays([column.values[:200] for column in columns])
-    unclear = pc.match_substring_regex(sample, r"^-?[1-9]\d{0,2}[.,]\d{3}$")
-    clear = sample.filter(pc.invert(unclear))
-    commas = pc.match_substring_regex(clear, r"^-?[\d.]*\d,\d+$|^[1-9]\d{0,2}(\.\d{3}){2}$").true_count
-    points = pc.match_substring_regex(clear, r"^-?[\d,]*\.\d+$|^[1-9]\d{0,2}(,\d{3}){2,}$").true_count
-    if commas != points:
-        return "," if commas > points else ".", []
-    mark: Literal[".", ","] = "," if separator == ";" else "."
-    if not unclear.true_count:
-        return mark, []
-    example = sample.filter(unclear)[0].as_py()
-    meaning = "a decimal" if mark in example else "a whole number with a thousands mark"
-    return mark, [f"Is “{example}” {meaning}? It was read as one. If not, change the decimal mark."]

@@ -13,6 +13,8 @@ from segdash.survey.table import Heading, unique_name
 Row = list[str]
 HEAD_ROWS = 60
 _NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ \-T]*(?:[AP]M|Z)?", re.I)
+NOTE = re.compile(r"(source|notes?|base|quelle|exported( on)?)\s?:.*")
+_SENTENCE = re.compile(r"[^\W\d]{2,}\W+\w+\W+\w")
 _UNIT = re.compile(r"|-|%|\[\D*\]|\(\D*\)")
 _CODE_NAME = re.compile(r"[A-Za-z_][\w.#\-]*")
 _MONKEY_MARKS = {"response", "open-ended response", "antwort", "réponse", "respuesta", "risposta", "resposta"}
@@ -41,19 +43,26 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     width = max(len(head[skip]), *(_extent(row) for row in head[skip : skip + 2] if not all(head[skip])), 0)
     filled = [position for position in range(skip, len(head)) if any(head[position])]
     rows = [(head[position] + [""] * width)[:width] for position in filled]
+    inner = _inner_titles(rows) if options.header_rows != 0 else []
+    titles = [" ".join(filter(None, row)) for row in head[:skip] if any(row)]
+    notes = (
+        [f"Passed over {len(titles)} title row(s) above the header: “{titles[0][:80]}”."] if titles else []
+    )
+    notes += [f"Passed over a title row below the names: “{rows[position][0][:80]}”." for position in inner]
+    last_title = filled[inner[-1]] if inner else 0
+    for position in reversed(inner):
+        del rows[position], filled[position]
     count, tool = _header_rows(rows)
     if options.header_rows is not None and options.header_rows != count:
         count, tool = options.header_rows, ""
-    first_row = filled[min(count, len(filled)) - 1] + 1 if count else skip
-    layout = Layout(skip, count, first_row, tool)
-    if titles := [" ".join(filter(None, row)) for row in head[:skip] if any(row)]:
-        layout.notes.append(f"Passed over {len(titles)} title row(s) above the header: “{titles[0][:80]}”.")
+    first_row = max(filled[min(count, len(filled)) - 1], last_title) + 1 if count else skip
+    layout = Layout(skip, count, first_row, tool, notes=notes)
     _name_columns(layout, rows[:count], width)
     return layout
 
 
 def _extent(row: Row) -> int:
-    return max((position + 1 for position, cell in enumerate(row) if cell), default=0)
+    return next((end for end in range(len(row), 0, -1) if row[end - 1]), 0)
 
 
 def _filled(row: Row) -> int:
@@ -75,6 +84,31 @@ def _title_rows(head: list[Row]) -> int:
         if question or not (narrow or spaced):
             return position
     return next((position for position, row in enumerate(head) if any(row)), 0)
+
+
+def _inner_titles(rows: list[Row]) -> list[int]:
+    """Rows with only a text at the left, among the header rows or straight below them."""
+    lone = [
+        position
+        for position, row in enumerate(rows[:5])
+        if position and len(row) > 2 and _extent(row) == 1 and not _NUMBER_OR_DATE.fullmatch(row[0])
+    ]
+    if not lone:
+        return []
+    others = [row for position, row in enumerate(rows) if position not in lone]
+    count, _ = _header_rows(others)
+    # Below the header such a row may be a respondent who gave only the first answer.
+    titled = len(others) > count and not any(is_note(row[0]) for row in others[count:])
+    return [
+        position
+        for above, position in enumerate(lone)
+        if position - above < count or (position - above == count and titled and is_note(rows[position][0]))
+    ]
+
+
+def is_note(text: str) -> bool:
+    """Whether a cell that stands alone in its row reads as a remark, not as the start of a respondent."""
+    return bool(NOTE.fullmatch(key(text)) or _SENTENCE.search(text))
 
 
 def _header_rows(rows: list[Row]) -> tuple[int, str]:

@@ -16,6 +16,7 @@ from segdash.survey.table import Column, Heading, Reading, Table
 
 # The library hands over Python objects at about 32 bytes a cell, so a large file is read in parts.
 _CHUNK_CELLS = 30_000_000
+EXPORT_LABEL = "Respondents and their segments, from segdash"
 
 
 def read_statistical(path: Path, options: ReadOptions, program: str) -> Table:
@@ -112,6 +113,7 @@ def _heading(name: str, about: Any, sets: dict[str, tuple[str, dict[str, Any]]],
             if span["lo"] != span["hi"]
         ),
         measure=measure if measure in ("nominal", "ordinal", "scale") else "",
+        reviewed=about.file_label == EXPORT_LABEL,
         response_set=set_name,
         stem=response_set.get("label") or "",
         counted=_code(counted) if response_set.get("is_dichotomy") and counted is not None else None,

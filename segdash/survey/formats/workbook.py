@@ -14,6 +14,7 @@ from segdash.errors import InputError
 from segdash.survey import limits
 from segdash.survey.cells import number_text
 from segdash.survey.codebook import ReadOptions
+from segdash.survey.formats import codebook_sheet
 from segdash.survey.formats.body import finish_table
 from segdash.survey.formats.extent import check_archive
 from segdash.survey.formats.layout import HEAD_ROWS, find_layout
@@ -41,6 +42,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         sheet = _data_sheet(book, [options.sheet] if options.sheet else visible or list(names))
         limits.check_shape(sheet.end[0], sheet.end[1] + 1, limits.MAX_SHEET_CELLS)
         rows = sheet.to_python(skip_empty_area=False)
+        codebook = _codebook(book) if codebook_sheet.SHEET in set(names) - {sheet.name} else []
     except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, OSError, EOFError) as error:
         raise InputError(
             f"The workbook cannot be opened ({error}). It may be cut short, protected by a password, "
@@ -57,15 +59,23 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         for position, heading in enumerate(layout.headings)
     ]
     doubts = []
-    if len(visible) > 1 and options.sheet is None:
+    if len(visible) > 1 + bool(codebook) and options.sheet is None:
         doubts.append(
             f"Are the respondents on the sheet “{sheet.name}”? It is the only one of {len(names)} that was "
             "read."
         )
     chosen = ReadOptions(sheet=sheet.name, decimal=decimal)
-    return finish_table(
-        columns, layout, Reading(format="workbook", options=chosen, sheets=names, doubts=tuple(doubts))
-    )
+    notes = [f"Labels and missing codes are those on the sheet “{codebook_sheet.SHEET}”."] if codebook else []
+    reading = Reading(format="workbook", options=chosen, sheets=names, notes=notes, doubts=doubts)
+    table = finish_table(columns, layout, reading)
+    return Table.of(codebook_sheet.with_codebook(table.columns.values(), codebook), table.reading)
+
+
+def _codebook(book: CalamineWorkbook) -> list[list[str]]:
+    """No rows, unless it is the sheet that an export wrote."""
+    sheet = book.get_sheet_by_name(codebook_sheet.SHEET, load_merged_cells=False)
+    rows = [[_text(cell) for cell in row] for row in sheet.to_python(nrows=limits.MAX_COLUMNS + 1)]
+    return rows if codebook_sheet.is_codebook(rows) else []
 
 
 def _data_sheet(book: CalamineWorkbook, names: list[str]) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from segdash.survey.cells import as_number
+from segdash.survey.cells import as_number, numbers_among
 from segdash.survey.codebook import Kind
 from segdash.survey.propose.families import is_write_in, says_yes_or_no, unticked_codes
 from segdash.survey.propose.numbers import missing_codes, numeric_kind
@@ -17,6 +17,7 @@ from segdash.survey.propose.words import (
     IDENTIFIER,
     UNORDERED,
     is_dont_know,
+    is_marked_missing,
     is_no,
     is_unticked,
     is_yes,
@@ -54,11 +55,13 @@ def unanalysable_kind(column: Column) -> Kind | None:
         and (abs(numbers - 45_000) < 15_000).all()
     ):
         return "date"  # as a spreadsheet counts days
+    if len(used) <= min(60, answered / 3):
+        return None
     whole = bool((numbers == numbers.round()).all())
     if not whole and np.isfinite(numbers).all():
         return None
     named = any(IDENTIFIER.fullmatch(name_words(text)) for text in (heading.name, heading.label))
-    if named and (len(used) > 60 or len(used) > max(answered / 3, 2) or len(used) == answered):
+    if named and (len(used) > 2 or len(used) == answered):
         return "id"
     unique = len(used) >= 0.95 * answered and answered >= 10
     if whole:
@@ -79,15 +82,17 @@ def quantity(column: Column) -> Fields | None:
     words = np.flatnonzero(~numeric & ~column.blank)
     if len(words) > max(10, len(numeric) // 20) or not numeric.any():
         return None
-    texts = zip(column.value_keys(words), column.counts[words], strict=True)
+    keys = column.value_keys(words)
+    texts = zip(keys, column.counts[words], strict=True)
     if sum(count for code, count in texts if not is_dont_know(code)) > 0.1 * column.counts[numeric].sum():
         return None
     numbers, counts = column.numbers[numeric], column.counts[numeric]
     labels = column.heading.value_labels
     missing = declared_missing(column) + [code for code, label in labels.items() if is_dont_know(label)]
-    valid = ~np.isin(numbers, [as_number(code) or 0.0 for code in missing if as_number(code) is not None])
+    missing += filter(is_marked_missing, keys)
+    valid = ~np.isin(numbers, numbers_among(missing))
     missing += missing_codes(numbers[valid], counts[valid]) if valid.any() else []
-    valid = ~np.isin(numbers, [number for code in missing if (number := as_number(code)) is not None])
+    valid = ~np.isin(numbers, numbers_among(missing))
     kind = numeric_kind(numbers[valid], counts[valid], heading_words(column.heading), shared=False)
     return {"kind": "count" if kind == "count" else "metric", "missing": tuple(dict.fromkeys(missing))}
 
@@ -160,7 +165,8 @@ def describe(tally: Tally, heading: Heading, shared: bool) -> Fields:
         return {"kind": "text"}
     if len(codes) > 2:
         # Among categories that have no order nothing is averaged, so "Don't know" is one more of them.
-        unsure = sorted(code for code in tally.missing if is_dont_know(code) and code not in heading.missing)
+        declared = (*heading.missing, *filter(is_marked_missing, tally.missing))
+        unsure = sorted(code for code in tally.missing if is_dont_know(code) and code not in declared)
         order, fields["missing"] = order + unsure, tuple(c for c in fields["missing"] if c not in unsure)
     return fields | categories(tally, "nominal", order)
 
@@ -238,7 +244,8 @@ def _numbers(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> 
     numbers, counts = np.array(codes, float), np.array([tally.counts[code] or 1e-9 for code in codes])
     unlabelled = [code for code in codes if code not in tally.labelled]
     if tally.labelled and len(unlabelled) <= len(tally.labelled) / 2 and len(codes) - len(unlabelled) != 2:
-        scale = heading.measure == "ordinal" or direction([tally.shown.get(code, code) for code in codes])
+        worded = not heading.reviewed and direction([tally.shown.get(code, code) for code in codes])
+        scale = heading.measure == "ordinal" or worded
         return categories(tally, "ordinal" if scale and len(codes) > 2 else "nominal", codes)
     if tally.labelled and not unlabelled:
         return categories(tally, "nominal", codes)

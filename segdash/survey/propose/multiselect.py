@@ -23,6 +23,8 @@ def find_options(column: Column) -> tuple[str, list[str]] | None:
     """The separator and the options, if the column is a multi-select. Rare write-ins are left out."""
     if not column.is_text or column.heading.value_labels:
         return None
+    if len(column.values) <= 30 and all(text.isalnum() for text in column.texts() if text):
+        return None
     used = np.flatnonzero(~column.blank)
     used = used[np.argsort(-column.counts[used], kind="stable")[:_SAMPLE]]
     texts, counts = column.texts(used), column.counts[used].tolist()

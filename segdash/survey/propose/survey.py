@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from segdash.progress import Progress, silent
 from segdash.survey.cells import as_number
 from segdash.survey.codebook import Codebook, ReadOptions, Variable
 from segdash.survey.propose import kinds
@@ -18,10 +19,11 @@ from segdash.survey.survey import Survey
 from segdash.survey.table import Column, Table, unique_name
 
 
-def propose_survey(table: Table, options: ReadOptions | None = None) -> Survey:
+def propose_survey(table: Table, options: ReadOptions | None = None, progress: Progress = silent) -> Survey:
     weight = find_weight(list(table.columns.values()))
-    draft = Survey(table, Codebook(variables=_Proposal(table, weight).variables()))
+    draft = Survey(table, Codebook(variables=_Proposal(table, weight, progress).variables()))
     draft = draft.with_codebook(Codebook(variables=mention_variables(draft)))
+    progress(0.8, "Proposing a basis")
     roles = propose_roles(draft, weight)
     variables = tuple(v.model_copy(update={"role": roles[v.name]}) for v in draft.variables)
     return Survey(table, Codebook(options=options or ReadOptions(), variables=variables))
@@ -30,7 +32,7 @@ def propose_survey(table: Table, options: ReadOptions | None = None) -> Survey:
 class _Proposal:
     """Settles first the columns that speak for themselves, then questions, then runs of neighbours."""
 
-    def __init__(self, table: Table, weight: str | None) -> None:
+    def __init__(self, table: Table, weight: str | None, progress: Progress) -> None:
         self.columns = table.columns
         self.fields: dict[str, Fields] = {}
         self.tallies: dict[str, Tally] = {}
@@ -40,7 +42,9 @@ class _Proposal:
         self.parents = {
             name[:cut] for name in self.columns for cut in (name.rfind("/"), name.rfind(".")) if cut > 0
         }
-        for column in self.columns.values():
+        for position, column in enumerate(self.columns.values()):
+            if position % 100 == 0:
+                progress(0.6 * position / len(self.columns), "Looking at the variables")
             self._read_alone(column, column.name == weight)
         headings = [
             c.heading for c in self.columns.values() if c.name in self.tallies or self._is_amount(c.name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from segdash.survey.cells import as_number, number_text
+from segdash.survey.cells import as_number, number_text, numbers_among
 from segdash.survey.propose.words import is_dont_know
 from segdash.survey.table import Column
 
@@ -57,17 +57,16 @@ def tally(column: Column, propose_missing: bool = True) -> Tally:
     if propose_missing:
         found.set_missing(declared_missing(column))
         if not heading.typed:
-            found.set_missing(
-                [code for code in (*found.counts, *found.labelled) if is_dont_know(found.shown.get(code, ""))]
-            )
+            settled = heading.value_labels if heading.reviewed else {}
+            unsettled = [code for code in (*found.counts, *found.labelled) if code not in settled]
+            found.set_missing([code for code in unsettled if is_dont_know(found.shown.get(code, ""))])
     return found
 
 
 def declared_missing(column: Column) -> list[str]:
     codes = list(column.heading.missing)
     for low, high in column.heading.missing_ranges:
-        known = [number for code in column.heading.value_labels if (number := as_number(code)) is not None]
-        numbers = np.concatenate([column.numbers, known])
+        numbers = np.concatenate([column.numbers, numbers_among(column.heading.value_labels)])
         codes += [number_text(number) for number in np.unique(numbers[(numbers >= low) & (numbers <= high)])]
     return codes
 

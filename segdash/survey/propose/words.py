@@ -45,6 +45,8 @@ NO = _phrases(
 # Alone, these say nothing: "F" may be female and "S" small.
 LETTERS = _phrases("t, f, j, o, s, on, off")
 
+# A CSV export writes a declared missing code as "Missing (7)".
+MISSING_MARK = "Missing"
 DONT_KNOW = re.compile(
     r"(\(?-?\d+\)?[ .:=-]*)?[(\[]?(i |i'm |i am |ich |je )?("
     r"(do ?n[o' ]?t|do not) (know|remember|recall)|dk|dk ?/ ?(na|ref\w*)|not sure|unsure|no idea|no opinion"
@@ -127,10 +129,16 @@ def is_unticked(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=20_000)
 def is_dont_know(text: str) -> bool:
-    return bool(DONT_KNOW.fullmatch(plain(text)))
+    return bool(DONT_KNOW.fullmatch(plain(text))) or is_marked_missing(text)
 
 
+def is_marked_missing(text: str) -> bool:
+    return text.endswith(")") and text.casefold().startswith(f"{MISSING_MARK.casefold()} (")
+
+
+@lru_cache(maxsize=20_000)
 def _bare(text: str) -> str:
     """Without the code or the full stop in "1 = Yes", "Yes (1)" and "Yes."."""
     return re.sub(r"^\(?\d\)?[ .:=)-]+|\s*\(\d\)$|[.!]$", "", plain(text))
