@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -52,9 +53,8 @@ def _short_labels(columns: tuple[Column, ...]) -> list[str]:
         replace(column, label=_shortened(column.label), context=_shortened(column.context)).title
         for column in columns
     ]
-    return [
-        cut if short.count(cut) == 1 else column.title for cut, column in zip(short, columns, strict=True)
-    ]
+    uses = Counter(short)
+    return [cut if uses[cut] == 1 else column.title for cut, column in zip(short, columns, strict=True)]
 
 
 def _shortened(label: str) -> str:

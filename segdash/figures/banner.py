@@ -6,6 +6,7 @@ from math import isnan
 from markupsafe import Markup
 
 from segdash.analysis.banner import Banner, Row
+from segdash.figures.base import whole
 from segdash.figures.markup import render
 from segdash.figures.tables import effect_text, lines, p_text, row_texts, sheets
 
@@ -46,7 +47,7 @@ def _cells(row: Row, indices: bool) -> Markup:
     ):
         figure = f'<td class="{TONES[mark]}">{text}<i>{MARKS[mark]}</i>' if mark else f"<td>{text}"
         beneath = (f"<b>{letters}</b> " if letters else "") + (
-            f"{index:,.0f}" if indices and not isnan(index) else ""
+            whole(index) if indices and not isnan(index) else ""
         )
         cells.append(f"{figure}<small>{beneath}</small></td>" if beneath else f"{figure}</td>")
     return Markup("".join(cells))
@@ -54,7 +55,7 @@ def _cells(row: Row, indices: bool) -> Markup:
 
 def _base_cells(counts: list[float], flags: list[str]) -> Markup:
     marked = (
-        f"{count:,.0f}" + (f'<i class="flag">{flag}</i>' if flag else "")
+        whole(count) + (f'<i class="flag">{flag}</i>' if flag else "")
         for count, flag in zip_longest(counts, flags)
     )
     return Markup("".join(f"<td>{cell}</td>" for cell in marked))

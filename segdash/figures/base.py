@@ -13,6 +13,8 @@ FAINT = "#aab3bd"
 GRID = "#e3e7ec"
 WASH = "#f4f6f8"
 ACCENT = "#1f5fa8"
+ABOVE, BELOW = ACCENT, "#d9730d"
+PLAIN_BAR = "#ccd3db"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', sans-serif"
 # The mean width of a letter, as a share of the font size.
 LETTER_WIDTH = 0.55
@@ -51,10 +53,16 @@ def text(label: str) -> str:
     return html.escape(label, quote=False).replace("%{", "%&#123;")
 
 
+def breadth(label: str) -> int:
+    """In letters, of which an East Asian one counts twice."""
+    return len(label) + (0 if label.isascii() else sum(ord(letter) > 0x2E7F for letter in label))
+
+
 def wrapped_lines(label: str, letters: int) -> list[str]:
-    # East Asian letters are about twice as wide.
-    wide = sum(ord(letter) > 0x2E7F for letter in label) / max(len(label), 1)
-    return textwrap.wrap(label, max(int(letters / (1 + wide)), 4)) or [""]
+    taken = breadth(label)
+    if taken <= letters and label.isprintable():
+        return [label.rstrip()]
+    return textwrap.wrap(label, max(letters * len(label) // max(taken, 1), 4)) or [""]
 
 
 def wrap(label: str, letters: int) -> str:
@@ -88,6 +96,10 @@ def number(value: float) -> str:
     size = abs(value)
     decimals = 0 if size >= 100 or size == 0 else min(2 - math.floor(math.log10(size)), 6)
     return f"{value * HALF_UP:,.{decimals}f}"
+
+
+def whole(value: float) -> str:
+    return f"{value * HALF_UP:z,.0f}"
 
 
 def level(value: float, is_share: bool) -> str:

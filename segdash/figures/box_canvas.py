@@ -1,17 +1,24 @@
 """Any number of box plots in a handful of traces. A subplot for each would take a second to paint."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from segdash.analysis.basis_profiles import Column, Marker
+from segdash.analysis.study import Segment
 from segdash.figures import base
 from segdash.figures.base import Figure
 
 SIGNS = {Marker.HIGH: "▲", Marker.LOW: "▼", Marker.UNCERTAIN_HIGH: "△", Marker.UNCERTAIN_LOW: "▽"}
 FILL = {0: 0.22, 1: 0.45, 2: 1.0}
 FOCUS_WASH = "#dde9f7"
+
+Band = list[tuple[Segment, float]]
+"""Segments that stand side by side, each with its left edge."""
 
 
 class BoxCanvas:
@@ -23,12 +30,28 @@ class BoxCanvas:
         self.em = base.font_size(large)
         self.line_height = 1.3 * self.em
         self.value_width = 4.2 * self.em
+        self.wrap = cache(base.wrap)
+        """Every cell's hover text repeats the labels of its row and column."""
         self._parts: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
 
-    def scale(self, column: Column, left: float, width: float, values: Any) -> Any:
-        """Where values lie in a cell, which keeps room on its right for the mean as text."""
-        along = (np.clip(values, column.low, column.high) - column.low) / (column.high - column.low)
-        return np.round(left + 6 + along * (width - self.value_width - 8), 1)
+    def scale(self, column: Column, left: float, width: float, value: float) -> float:
+        """Where a value lies in a cell, which keeps room on its right for the mean as text."""
+        along = (min(max(float(value), column.low), column.high) - column.low) / (column.high - column.low)
+        return round(left + 6 + along * (width - self.value_width - 8), 1)
+
+    def label_width(self, columns: Iterable[Column], most_share: float) -> float:
+        longest = max(len(column.label) for column in columns)
+        return min(most_share * self.width, (longest + 3) * base.LETTER_WIDTH * self.em + 8)
+
+    def bands(
+        self, segments: Sequence[Segment], left: float, narrowest_ems: float
+    ) -> tuple[list[Band], float]:
+        """Segments side by side from `left`, in as few bands as they fit, and the width that each gets."""
+        fitting = max(int((self.width - left) / (narrowest_ems * self.em)), 1)
+        across = math.ceil(len(segments) / math.ceil(len(segments) / fitting))
+        panel = (self.width - left) / across
+        runs = (segments[first : first + across] for first in range(0, len(segments), across))
+        return [[(segment, left + place * panel) for place, segment in enumerate(run)] for run in runs], panel
 
     def area(
         self,
@@ -56,6 +79,22 @@ class BoxCanvas:
         """Escaped text on one side of a point, centred on it vertically."""
         self._add("texts", x=x, y=y, text=text, textposition=f"middle {side}", colour=colour)
 
+    def paragraph(
+        self,
+        words: str,
+        x: float,
+        top: float,
+        width: float,
+        side: str = "right",
+        bold: bool = False,
+        colour: str = base.INK,
+    ) -> float:
+        """Users' text wrapped to a width, on one side of x. Returns the height that it takes."""
+        lines = base.wrap(words, base.letters_in((width - 8) * (0.92 if bold else 1), self.large))
+        height = (lines.count("<br>") + 1) * self.line_height + 0.5 * self.em
+        self.text(x, top + height / 2, f"<b>{lines}</b>" if bold else lines, side, colour)
+        return height
+
     def box(
         self,
         column: Column,
@@ -78,7 +117,7 @@ class BoxCanvas:
         )
         if not np.isfinite(box).all() or not np.isfinite(mean):
             return
-        low, first, median, third, high, dot = self.scale(column, left, width, [*box, mean]).tolist()
+        low, first, median, third, high, dot = (self.scale(column, left, width, at) for at in (*box, mean))
         half = 0.45 * self.em
         self.line("whiskers", [low, first, None, third, high], [y, y, None, y, y])
         self.line("medians", [median, median], [y - half, y + half])

@@ -3,8 +3,6 @@
 What can be clicked carries customdata with the `focus` (a branch id) or the `item` (a column) it stands for.
 """
 
-import math
-
 import numpy as np
 
 from segdash.analysis.basis_profiles import BasisProfiles
@@ -12,7 +10,7 @@ from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
 from segdash.figures import base
 from segdash.figures.base import Figure
-from segdash.figures.box_canvas import FOCUS_WASH, BoxCanvas
+from segdash.figures.box_canvas import FOCUS_WASH, Band, BoxCanvas
 
 GAP = 6
 FEW_ROWS = 14
@@ -25,25 +23,20 @@ def boxes_by_segment(
 ) -> Figure:
     """Segments side by side, in as many bands as they need, with the sample's means as a line."""
     canvas, profiles = BoxCanvas(width, large), profile(view)
-    shown = shown_columns(profiles)
-    longest = max(len(profiles.columns[at].label) for at in shown)
-    margin = min(0.26 * width, (longest + 3) * base.LETTER_WIDTH * canvas.em + 8)
-    bands = math.ceil(len(view.segments) / max(int((width - margin) / (NARROWEST_PANEL_EMS * canvas.em)), 1))
-    across = math.ceil(len(view.segments) / bands)
-    panel = (width - margin) / across
+    margin = canvas.label_width((profiles.columns[at] for at in shown_columns(profiles)), 0.26)
+    bands, panel = canvas.bands(view.segments, margin, NARROWEST_PANEL_EMS)
     top = 0.0
-    for first in range(0, len(view.segments), across):
-        band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
+    for band in bands:
         top = _headings(canvas, band, top, panel - GAP)
         for stem, run in shown_by_stem(profiles):
             if stem:
-                top = _title(canvas, stem, 0, top, width, base.MUTED)
+                top += canvas.paragraph(stem, 2, top, width, bold=True, colour=base.MUTED)
             top = _rows(canvas, profiles, run, band, top, panel - GAP, focus, item)
         top += 2 * GAP
     return canvas.figure(top)
 
 
-def _headings(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, width: float) -> float:
+def _headings(canvas: BoxCanvas, band: Band, top: float, width: float) -> float:
     letters = base.letters_in(width - 14, canvas.large)
     names = [base.wrap(f"{segment.number}. {segment.name}", letters - 1) for segment, _ in band]
     sizes = [
@@ -61,18 +54,11 @@ def _headings(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, 
     return top + name_height + size_height
 
 
-def _title(canvas: BoxCanvas, title: str, left: float, top: float, width: float, colour: str) -> float:
-    lines = base.wrap(title, base.letters_in(width - 16, canvas.large) - 2)
-    height = (lines.count("<br>") + 1) * canvas.line_height + GAP
-    canvas.text(left + 2, top + height / 2, f"<b>{lines}</b>", colour=colour)
-    return top + height
-
-
 def _rows(
     canvas: BoxCanvas,
     profiles: BasisProfiles,
     columns: list[int],
-    band: list[tuple[Segment, float]],
+    band: Band,
     top: float,
     width: float,
     focus: int | None,
@@ -93,7 +79,7 @@ def _rows(
             _cell(canvas, profiles, segment, at, (left, top, width, height), focus, item, {"item": at})
         top += height
     for _, left in band:
-        xs = [float(canvas.scale(profiles.columns[at], left, width, profiles.total[at])) for at in columns]
+        xs = [canvas.scale(profiles.columns[at], left, width, profiles.total[at]) for at in columns]
         reach = 0.7 * canvas.em
         canvas.line("totals", [xs[0], *xs, xs[-1]], [middles[0] - reach, *middles, middles[-1] + reach])
     return top
@@ -114,7 +100,7 @@ def _cell(
     box, mean = profiles.boxes[row, at], profiles.means[row, at]
     own, total, *quartiles = (base.level(v, column.is_share) for v in (mean, profiles.total[at], *box[1:4]))
     hover = (
-        f"<b>{base.wrap(column.label, 50)}</b><br>{segment.number}. {base.wrap(segment.name, 50)}<br>"
+        f"<b>{canvas.wrap(column.label, 50)}</b><br>{segment.number}. {canvas.wrap(segment.name, 50)}<br>"
         f"Respondents: {own} (everyone: {total})<br>Box: {' · '.join(quartiles)}"
     )
     fill = FOCUS_WASH if segment.branch == focus or at == item else base.WASH
@@ -137,10 +123,13 @@ def boxes_by_variable(
     for stem, run in shown_by_stem(profiles):
         columns = sorted(run, key=lambda at: -spread[at])
         if stem:
-            top = _title(canvas, stem, 0, top, width, base.MUTED)
+            top += canvas.paragraph(stem, 2, top, width, bold=True, colour=base.MUTED)
         for first in range(0, len(columns), across):
             band = [(at, place * panel) for place, at in enumerate(columns[first : first + across])]
-            start = max(_title(canvas, profiles.columns[at].label, x, top, panel, base.INK) for at, x in band)
+            start = top + max(
+                canvas.paragraph(profiles.columns[at].label, x + 2, top, panel - GAP, bold=True)
+                for at, x in band
+            )
             end = start + height * len(view.segments)
             for at, left in band:
                 fill = FOCUS_WASH if at == item else "white"
@@ -150,7 +139,7 @@ def boxes_by_variable(
                     canvas.text(left + indent - 4, y + height / 2, str(segment.number), "left")
                     place = (left + indent, y, inner, height)
                     _cell(canvas, profiles, segment, at, place, focus, item, {"focus": segment.branch})
-                total = float(canvas.scale(profiles.columns[at], left + indent, inner, profiles.total[at]))
+                total = canvas.scale(profiles.columns[at], left + indent, inner, profiles.total[at])
                 canvas.line("totals", [total, total], [start, end])
             top = end + GAP
     return canvas.figure(top)

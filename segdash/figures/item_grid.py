@@ -10,22 +10,21 @@ from segdash.analysis.basis_profiles import BasisProfiles, Marker
 from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
 from segdash.figures import base
-from segdash.figures.base import Figure
-from segdash.figures.box_canvas import SIGNS, BoxCanvas
+from segdash.figures.base import ABOVE, BELOW, PLAIN_BAR, Figure
+from segdash.figures.box_canvas import SIGNS, Band, BoxCanvas
 
 GAP = 4
-ABOVE, BELOW = base.ACCENT, "#d9730d"
 # The distance from the total at which a heat map's colour is full: 40 points, or 0.8 standard deviations.
 FULL_EFFECT = 0.8
 # A new battery this far below the segments' names gets them again, since they have scrolled away.
 HEAD_AGAIN_EMS = 34
-PLAIN_BAR = "#ccd3db"
 
 
 @dataclass(frozen=True)
 class _Cell:
     segment: Segment
     at: int
+    effect: float
     left: float
     top: float
     width: float
@@ -49,7 +48,7 @@ def _paint_bar(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, figure: 
     row, column, middle = cell.segment.number - 1, profiles.columns[cell.at], cell.top + cell.height / 2
     strength = abs(int(profiles.markers[row, cell.at]))
     places = [column.low, profiles.means[row, cell.at], profiles.total[cell.at]]
-    start, end, total = canvas.scale(column, cell.left, cell.width, places).tolist()
+    start, end, total = (canvas.scale(column, cell.left, cell.width, place) for place in places)
     canvas.area(cell.left, cell.top, cell.width, cell.height - 1, base.WASH, hover=hover)
     if not math.isnan(end):
         colour = (
@@ -63,56 +62,49 @@ def _paint_bar(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, figure: 
 
 
 def _paint_shade(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, figure: str, hover: str) -> None:
-    effect = profiles.take([cell.segment.number - 1]).effects()[0, cell.at]
-    fill = base.tint(ABOVE if effect > 0 else BELOW, min(abs(effect) / FULL_EFFECT, 1))
+    fill = base.tint(ABOVE if cell.effect > 0 else BELOW, min(abs(cell.effect) / FULL_EFFECT, 1))
     canvas.area(cell.left, cell.top, cell.width, cell.height - 1, fill, hover=hover)
     canvas.text(cell.left + cell.width / 2, cell.top + cell.height / 2, figure, "center", base.ink_on(fill))
 
 
 def _grid(view: View, width: int, large: bool, paint: _Painter, narrowest_ems: float) -> Figure:
-    """Segments that do not fit side by side go on in further bands."""
     canvas, profiles = BoxCanvas(width, large), profile(view)
-    shown = shown_columns(profiles)
-    longest = max(len(profiles.columns[at].label) for at in shown)
-    labels = min(0.24 * width, (longest + 3) * base.LETTER_WIDTH * canvas.em + 8)
+    effects = profiles.effects().tolist()
+    labels = canvas.label_width((profiles.columns[at] for at in shown_columns(profiles)), 0.24)
     margin = labels + 4 * canvas.em
-    fitting = max(int((width - margin) / (narrowest_ems * canvas.em)), 1)
-    across = math.ceil(len(view.segments) / math.ceil(len(view.segments) / fitting))
-    panel = (width - margin) / across
+    bands, panel = canvas.bands(view.segments, margin, narrowest_ems)
     top = 0.0
-    for first in range(0, len(view.segments), across):
-        band = [(s, margin + place * panel) for place, s in enumerate(view.segments[first : first + across])]
+    for band in bands:
         top = headed = _head(canvas, band, top, panel - GAP)
         for stem, run in shown_by_stem(profiles):
             if top - headed > HEAD_AGAIN_EMS * canvas.em:
                 top = headed = _head(canvas, band, top + canvas.em, panel - GAP)
             if stem:
-                top += paragraph(canvas, stem, 0, top + GAP, width, bold=True, colour=base.MUTED) + GAP
+                top += canvas.paragraph(stem, 0, top + GAP, width, bold=True, colour=base.MUTED) + GAP
             for at in run:
-                height = paragraph(canvas, profiles.columns[at].label, labels, top, labels, "left")
+                height = canvas.paragraph(profiles.columns[at].label, labels, top, labels, "left")
                 total = base.level(profiles.total[at], profiles.columns[at].is_share)
                 canvas.text(margin - 2 * GAP, top + height / 2, total, "left", base.MUTED)
                 for segment, left in band:
-                    cell = _Cell(segment, at, left, top, panel - GAP, height)
-                    paint(canvas, profiles, cell, *_texts(profiles, cell, total))
+                    cell = _Cell(segment, at, effects[segment.number - 1][at], left, top, panel - GAP, height)
+                    paint(canvas, profiles, cell, *_texts(canvas, profiles, cell, total))
                 top += height
         top += canvas.em
     return canvas.figure(top)
 
 
-def _texts(profiles: BasisProfiles, cell: _Cell, total: str) -> tuple[str, str]:
+def _texts(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, total: str) -> tuple[str, str]:
     """A cell's figure with its marker's sign, and what hovering over it says."""
     row, column = cell.segment.number - 1, profiles.columns[cell.at]
     marker = Marker(profiles.markers[row, cell.at])
     own = base.level(profiles.means[row, cell.at], column.is_share)
-    hover = (
-        f"<b>{base.wrap(column.label, 50)}</b><br>{base.wrap(cell.segment.name, 50)}: {own}<br>Total: {total}"
-    )
+    label, name = canvas.wrap(column.label, 50), canvas.wrap(cell.segment.name, 50)
+    hover = f"<b>{label}</b><br>{name}: {own}<br>Total: {total}"
     figure = SIGNS.get(marker, "") + own
     return f"<b>{figure}</b>" if abs(marker) == Marker.HIGH else figure, hover
 
 
-def _head(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, width: float) -> float:
+def _head(canvas: BoxCanvas, band: Band, top: float, width: float) -> float:
     """Names stand on a strip in their segments' colours, with number and size."""
     letters = base.letters_in(width - GAP, canvas.large)
     names = [base.wrap(segment.name, letters) for segment, _ in band]
@@ -134,20 +126,3 @@ def _head(canvas: BoxCanvas, band: list[tuple[Segment, float]], top: float, widt
         )
     canvas.text(band[0][1] - 2 * GAP, strip + height / 2, "Total", "left", base.MUTED)
     return float(strip + height + 2)
-
-
-def paragraph(
-    canvas: BoxCanvas,
-    words: str,
-    x: float,
-    top: float,
-    width: float,
-    side: str = "right",
-    bold: bool = False,
-    colour: str = base.INK,
-) -> float:
-    """Users' text wrapped to a width, on one side of x. Returns the height that it takes."""
-    lines = base.wrap(words, base.letters_in((width - 2 * GAP) * (0.92 if bold else 1), canvas.large))
-    height = (lines.count("<br>") + 1) * canvas.line_height + 0.5 * canvas.em
-    canvas.text(x, top + height / 2, f"<b>{lines}</b>" if bold else lines, side, colour)
-    return height

@@ -29,7 +29,7 @@ def environment(package: str) -> Environment:
         level=base.level,
         ink_on=base.ink_on,
         tint=base.tint,
-        thousands="{:,.0f}".format,
+        thousands=base.whole,
     )
     templates.globals["swatch"] = swatch
     return templates

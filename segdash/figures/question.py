@@ -8,9 +8,8 @@ import numpy as np
 from segdash.analysis.crosstabs import Crosstab
 from segdash.analysis.study import Segment
 from segdash.figures import base
-from segdash.figures.base import Figure
+from segdash.figures.base import ABOVE, BELOW, Figure
 from segdash.figures.box_canvas import BoxCanvas
-from segdash.figures.item_grid import ABOVE, BELOW, paragraph
 from segdash.figures.tables import row_texts
 
 # Paul Tol's light set, so that an answer's colour is not taken for a segment's.
@@ -62,7 +61,7 @@ def _lanes(
     lanes = []
     for column, (name, colour, share) in enumerate(rows):
         thickness = 1.2 * usual * len(segments) * share if mosaic and column else usual
-        height = paragraph(canvas, name, 3 * GAP, top, canvas.width - 7 * canvas.em)
+        height = canvas.paragraph(name, 3 * GAP, top, canvas.width - 7 * canvas.em)
         canvas.text(
             canvas.width - 2, top + height / 2, f"n = {table.respondents[column]:,}", "left", base.MUTED
         )
@@ -101,13 +100,12 @@ def _legend(canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], width: 
     """The answers in the order of the stack, flowing like text. Returns its lower edge."""
     x = top = bottom = 0.0
     for name, colour, _ in parts:
-        # Wide letters take the room of two.
-        letters = len(name) + sum(ord(letter) > 0x2E7F for letter in name) + 2
+        letters = base.breadth(name) + 2
         needed = min(letters * base.LETTER_WIDTH * canvas.em + 2 * GAP, width - 2 * canvas.em)
         if x + needed + 1.4 * canvas.em > width:
             x, top = 0.0, bottom
         canvas.area(x, top + 0.4 * canvas.em, canvas.em, canvas.em, colour)
-        bottom = max(bottom, top + paragraph(canvas, name, x + 1.3 * canvas.em, top, needed))
+        bottom = max(bottom, top + canvas.paragraph(name, x + 1.3 * canvas.em, top, needed))
         x += needed + 1.6 * canvas.em
     return bottom + 2 * GAP
 

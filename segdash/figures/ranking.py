@@ -6,7 +6,6 @@ from segdash.analysis.ranking import Ranked
 from segdash.figures import base
 from segdash.figures.base import Figure
 from segdash.figures.box_canvas import BoxCanvas
-from segdash.figures.item_grid import PLAIN_BAR, paragraph
 from segdash.figures.tables import effect_text, p_text
 from segdash.survey.codebook import Variable
 
@@ -26,14 +25,14 @@ def ranking_chart(
     labels = 0.46 * width
     room = width - labels - 12.5 * canvas.em
     longest = max([0.5, *(r.crosstab.effect for r in shown)])
-    top = paragraph(canvas, title, 0, 0, width, bold=True) if title else 0.0
+    top = canvas.paragraph(title, 0, 0, width, bold=True) if title else 0.0
     for entry in shown:
         table, variable = entry.crosstab, entry.crosstab.variable
         note = notes.get(variable.battery or "")
         label = f"{variable.item}\u00a0{note}" if note else variable.label
-        height = paragraph(canvas, label, labels - 6, top, labels - 6, "left")
+        height = canvas.paragraph(label, labels - 6, top, labels - 6, "left")
         middle, length = top + height / 2, max(room * table.effect / longest, 1)
-        colour = base.ACCENT if table.circular or table.significant else PLAIN_BAR
+        colour = base.ACCENT if table.circular or table.significant else base.PLAIN_BAR
         hover = f"{base.wrap(variable.label, 60)}<br>Base: {table.respondents[0]:,}"
         hover += f"<br>Holm p: {p_text(table.p_holm)}" if table.test else ""
         canvas.area(labels, middle - 0.5 * canvas.em, length, canvas.em, colour, variable.name, hover)
@@ -44,7 +43,7 @@ def ranking_chart(
     if len(ranked) > most:
         footnotes.insert(0, f"The strongest {most} of {len(ranked):,} variables.")
     for footnote in footnotes:
-        top += paragraph(canvas, footnote, 0, top, width, colour=base.MUTED) - 0.3 * canvas.em
+        top += canvas.paragraph(footnote, 0, top, width, colour=base.MUTED) - 0.3 * canvas.em
     return canvas.figure(top + canvas.em / 2)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from segdash.analysis.study import View
 from segdash.analysis.validation.components import SegmentMap
-from segdash.figures.base import FAINT, MUTED, Figure, figure, ink_on, text, wrap, wrapped_lines
+from segdash.figures.base import FAINT, MUTED, Figure, figure, ink_on, percent, text, wrap, wrapped_lines
 
 MOST_ARROWS = 14
 MOST_LINES = 28
@@ -37,7 +37,7 @@ def map_figure(view: View, plane: SegmentMap) -> Figure:
             "textfont": {"color": ink_on(segment.colour), "weight": 700},
             "marker": {"color": segment.colour, "size": 26, "line": {"color": "white", "width": 1.5}},
             "name": wrap(f"{segment.number}  {segment.name}", LABEL_LETTERS),
-            "customdata": [text(f"{segment.name}: {segment.share:.0%}")],
+            "customdata": [text(f"{segment.name}: {percent(segment.share)}")],
             "hovertemplate": "%{customdata}<extra></extra>",
         }
         for segment in shown

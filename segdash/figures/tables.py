@@ -12,7 +12,7 @@ from segdash.analysis.crosstabs import Crosstab, background_crosstabs
 from segdash.analysis.sample import describe_sample
 from segdash.analysis.study import View
 from segdash.analysis.tallies import tally_view
-from segdash.figures.base import number, percent
+from segdash.figures.base import HALF_UP, number, percent, whole
 from segdash.figures.markup import render
 from segdash.survey.account import KIND_NAMES
 from segdash.survey.survey import Survey
@@ -29,9 +29,10 @@ def row_texts(values: Sequence[float], is_share: bool) -> list[str]:
     if is_share:
         return [percent(value) for value in values]
     known = [abs(value) for value in values if not isnan(value)]
-    whole = all(value == round(value) for value in known)
-    decimals = 0 if whole else len(number(max(known)).partition(".")[2])
-    return ["–" if isnan(value) else f"{value:z,.{decimals}f}" for value in values]
+    decimals = (
+        0 if all(value == round(value) for value in known) else len(number(max(known)).partition(".")[2])
+    )
+    return ["–" if isnan(value) else f"{value * HALF_UP:z,.{decimals}f}" for value in values]
 
 
 def p_text(p_value: float) -> str:
@@ -101,6 +102,7 @@ def crosstab_table(view: View) -> str:
         "crosstabs.html",
         segments=view.segments,
         cells=cells,
+        counted=lambda counts: cells(list(map(whole, counts))),
         digits=max(len(number(figure)) for figure in widest),
         sheets=sheets(lines(tables), lambda line: line.height),
         respondents=everyone.count.tolist(),

@@ -109,7 +109,7 @@ def _axis(axis: Axis, title: str, limits: np.ndarray, em: float) -> dict[str, An
 
 def _size(name: str, em: float) -> tuple[float, float]:
     lines = base.wrapped_lines(name, NAME_LETTERS)
-    letters = max(len(line) + sum(ord(letter) > 0x2E7F for letter in line) for line in lines)
+    letters = max(map(base.breadth, lines))
     return letters * base.LETTER_WIDTH * em + 4, len(lines) * 1.3 * em + 4
 
 

@@ -1,5 +1,6 @@
 import html
 import re
+from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ def test_the_cross_tabs_show_medians_tests_and_the_base_of_those_who_answered():
     assert respondents[1:6] == ["600", *map(str, np.bincount(labels)[1:])]
     assert spend == [
         "spend median",
-        *(f"{m:.1f}" for m in medians),
+        *(str(Decimal(f"{m:.6f}").quantize(Decimal("0.1"), ROUND_HALF_UP)) for m in medians),
         *[f"{table.p_value:.3f}"] * 2,
         f"{table.effect:.2f}",
     ]
@@ -67,6 +68,14 @@ def test_the_sample_follows_the_filter_and_the_weight():
     _, swims, _, age = rows(sample_table(survey, ["swims"], "weight"))
     assert (swims[1].split()[0], swims[2]) == ("60%", "3")
     assert age[1:] == ["Median 20 quartiles 20 and 30", "3"]
+
+
+def test_a_half_is_rounded_up_as_in_the_workbook_and_the_deck():
+    assert row_texts([2.125, 1.005, -3.375], False) == ["2.13", "1.01", "-3.38"]
+    # The first segment's index is 100 × 9/16 ÷ 1/2 = 112.5.
+    frame = pd.DataFrame({"owner": [1] * 9 + [0] * 7 + [1] * 7 + [0] * 9})
+    html = banner_table(banner(known_view(frame, np.repeat([1, 2], 16))))
+    assert re.findall(r"<small>(\d+)</small>", html)[:2] == ["113", "88"]
 
 
 def test_a_row_has_the_same_decimals_throughout():

@@ -54,13 +54,13 @@ def write_tables(brief: Brief, path: Path) -> None:
         _sizes(book, view, base)
         _profiles(book, view, base)
         forms = {
-            "Banner": (_figure, SHADES),
-            "Index": (_index, SHADES),
+            "Banner": (_figures, SHADES),
+            "Index": (_indices, SHADES),
             "Letters": (_letters, "Tests of pairs, at the 5% level."),
         }
-        for done, (name, (cell, note)) in enumerate(forms.items()):
+        for done, (name, (cells, note)) in enumerate(forms.items()):
             brief.progress(done / len(forms), "Writing the banner")
-            _banner(book, name, table, cell, f"{note} {base}")
+            _banner(book, name, table, cells, f"{note} {base}")
         sheet = book.sheet("Method", [16, 110])
         sheet.heading(CONTENTS["Method"])
         for heading, text in method_note(brief):
@@ -134,31 +134,27 @@ def _profiles(book: Book, view: View, base: str) -> None:
         sheet.add((label, LABEL), (total, _shown(level(total, column.is_share)) | TOTAL), *cells)
 
 
-def _banner(book: Book, name: str, table: Banner, cell: Callable[[Row, int], Entry], note: str) -> None:
+def _banner(book: Book, name: str, table: Banner, cells: Callable[[Row], list[Entry]], note: str) -> None:
     lettered = zip(table.segments, table.letters, strict=True)
     heads = [(f"{s.number}. {s.name} ({letter})", segment_head(s)) for s, letter in lettered]
     sheet = _by_segment(book, name, note, heads, ("Effect size", "p", "p, adjusted"))
-    columns, in_basis = range(len(heads) + 1), False
+    in_basis = False
     for line, question in zip(lines(q.crosstab for q in table.questions), table.questions, strict=True):
         variable, stem = question.crosstab.variable, line.stem
         if question.in_basis and not in_basis:
-            if cell is _letters:
+            if cells is _letters:
                 break
             sheet.across("The basis: the questions that formed the segments, which are not tested", HEAD)
             in_basis, stem = True, variable.battery
         if stem:
             sheet.across(stem, BAND)
         if variable.battery and variable.kind == "binary" and question.rows:
-            sheet.add(
-                (line.label, LABEL),
-                *(cell(question.rows[0], at) for at in columns),
-                *_tests(question, FIGURE),
-            )
+            sheet.add((line.label, LABEL), *cells(question.rows[0]), *_tests(question, FIGURE))
         else:
             style = LABEL | {"bold": True} if variable.battery else BAND
-            sheet.add((line.label, style), *_tests(question, style), span=len(columns) + 1)
+            sheet.add((line.label, style), *_tests(question, style), span=len(heads) + 2)
             for row in question.rows:
-                sheet.add((row.measure.label, LABEL | {"indent": 1}), *(cell(row, at) for at in columns))
+                sheet.add((row.measure.label, LABEL | {"indent": 1}), *cells(row))
         if line.shows_base:
             _bases(sheet, question, table.weighted)
 
@@ -178,17 +174,20 @@ def _bases(sheet: Sheet, question: Question, weighted: bool) -> None:
         sheet.add((label, LABEL | QUIET | {"indent": 1}), *zip(counts.tolist(), styles, strict=True))
 
 
-def _figure(row: Row, column: int) -> Entry:
-    text, mark = row_texts(row.values, row.measure.is_share)[column], row.marks[column]
-    return row.values[column], _shown(text, mark, MARKS[mark]) | ({} if column else TOTAL)
+def _figures(row: Row) -> list[Entry]:
+    texts = row_texts(row.values, row.measure.is_share)
+    styles = [_shown(text, mark, MARKS[mark]) for text, mark in zip(texts, row.marks, strict=True)]
+    return list(zip(row.values, [styles[0] | TOTAL, *styles[1:]], strict=True))
 
 
-def _index(row: Row, column: int) -> Entry:
-    return row.indices[column], _shown("100", row.marks[column], MARKS[row.marks[column]])
+def _indices(row: Row) -> list[Entry]:
+    return [
+        (index, _shown("100", mark, MARKS[mark])) for index, mark in zip(row.indices, row.marks, strict=True)
+    ]
 
 
-def _letters(row: Row, column: int) -> Entry:
-    return (row.letters[column], FIGURE) if column else _figure(row, column)
+def _letters(row: Row) -> list[Entry]:
+    return [_figures(row)[0], *((letters, FIGURE) for letters in row.letters[1:])]
 
 
 def _shown(text: str, mark: int = 0, sign: str = "") -> Style:
