@@ -1,4 +1,4 @@
-/* The Describe page: the banner's search follows the typing, and a new tab or search starts at the top. */
+/* The Describe page: the banner's search, the targeting chart's lists, and where the body is scrolled to. */
 (function () {
   "use strict";
   const toTop = () => document.getElementById("describe-body")?.scrollTo(0, 0);
@@ -19,6 +19,20 @@
     const question = target.closest?.("#describe-html tbody[data-action]");
     if (question || target.closest?.("#describe-dock [data-action=close]")) markCharted(question);
   });
+
+  function fillMeasures({ target: list }) {
+    if (!list.matches?.("select[data-unfilled]")) return;
+    delete list.dataset.unfilled;
+    const chosen = list.value;
+    if (chosen) list.replaceChildren();
+    for (const [label, options] of JSON.parse(document.getElementById("targeting-measures").dataset.groups)) {
+      const group = Object.assign(document.createElement("optgroup"), { label });
+      for (const [key, title] of options) group.append(new Option(title, key));
+      list.append(group);
+    }
+    list.value = chosen;
+  }
+  for (const type of ["pointerdown", "focusin"]) document.addEventListener(type, fillMeasures);
 
   /* The chart opens beside the table and narrows it, which must not push the clicked question out of view. */
   const reveal = () => document.querySelector(".is-charted")?.scrollIntoView({ block: "nearest", inline: "start" });

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from segdash.analysis.contrasts import Contrasts
 from segdash.analysis.measures import Measure, study_measures
-from segdash.analysis.study import Segment, View
+from segdash.analysis.study import Segment, Study, View
 from segdash.errors import InputError
 from segdash.stats.sums import ratio
 
@@ -62,17 +62,17 @@ def complete_axes(view: View, chosen: Axes | None = None) -> Axes:
         for name, weights in chosen or Axes()
     }
     if not all(axes.values()):
-        suggested = dict(zip("xy", suggest_measures(view), strict=True))
+        suggested = dict(zip("xy", view.study.memo(suggest_measures), strict=True))
         axes = {name: weights or {suggested[name]: 1.0} for name, weights in axes.items()}
     return Axes(**axes)
 
 
-def suggest_measures(view: View) -> tuple[str, str]:
+def suggest_measures(study: Study) -> tuple[str, str]:
     """The rating or share, and the number, on which the segments lie furthest apart.
 
     They are chosen at the run's opening level, so that the axes stay put when the cut moves.
     """
-    view = view.study.view(view.study.solution.first_level)
+    view = study.view(study.solution.first_level)
     contrasts = Contrasts(view)
     shares = np.array([segment.share for segment in view.segments])
     # A share is scaled as a 50% item is, so that a few points on a rare answer do not lead.

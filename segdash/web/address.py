@@ -1,6 +1,7 @@
 """The view that a URL holds: project, page, run, cut, and whatever else a page keeps there."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -39,6 +40,10 @@ class Address:
     def number(self, key: str) -> int | None:
         value = self.query.get(key, "")
         return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else None
+
+    def choice(self, key: str, options: Collection[str]) -> str:
+        """The query's value where it is one of the options, or else the first of them."""
+        return self.query[key] if self.query.get(key) in options else next(iter(options))
 
     def changed(self, **query: object) -> "Address":
         """The same page with other query values; None or "" takes one away."""

@@ -1,5 +1,6 @@
 """Builds the dashboard."""
 
+import gc
 import mimetypes
 import threading
 from importlib import import_module
@@ -72,3 +73,6 @@ def _load_numba() -> None:
     """Opening a solution imports its method, and the Validate page runs a kernel. Both are slow once."""
     import_module("segdash.cluster.warm")
     import_module("segdash.cluster.patterns").distinct_rows(np.zeros((1, 1)))
+    # A full collection would otherwise walk every library's objects, in the middle of someone's drag.
+    gc.collect()
+    gc.freeze()

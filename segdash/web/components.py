@@ -1,4 +1,4 @@
-"""The pieces that pages are made of. Their browser halves are in assets/components.js."""
+"""The pieces that pages are made of. Their browser halves are in assets/."""
 
 from typing import Any, ClassVar, Literal
 

@@ -5,11 +5,13 @@ from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
+from urllib.parse import quote
 
 from dash import ClientsideFunction, Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from segdash.errors import InputError
+from segdash.figures.base import ACCENT
 from segdash.projects.project import Project
 from segdash.web import pages, shaping, validation_watch
 from segdash.web.access import Right, open_project, open_run, right_to
@@ -27,12 +29,19 @@ STEPS = {
     "deliver": Right.ROWS,
 }
 PAGES_OF_A_RUN = ("explore", "validate", "describe", "deliver", "present")
-# Validate follows its own jobs, and a redraw of Deliver would clear a half-filled form.
-PAGES_WITH_BADGES = ("explore", "describe", "present")
+# Validate follows its own jobs.
+PAGES_WITH_BADGES = ("explore", "describe", "deliver", "present")
+# Inline, since browsers fetch an icon again whenever the address changes, as it does with every cut.
+ICON = '<link rel="icon" href="data:image/svg+xml,{}">'.format(
+    quote(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" fill="none" stroke-width="2">'
+        f'<path stroke="{ACCENT}" d="M2 15V2h9v5M8 15V8h6v7"/></svg>'
+    )
+)
 
 
 def install(app: Dash) -> None:
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", ICON)
     app.layout = html.Div(
         [
             html.Header(

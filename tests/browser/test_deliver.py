@@ -5,11 +5,14 @@ import pytest
 from playwright.sync_api import expect
 from pptx import Presentation
 
+import segdash
 from segdash.exports.deliverables import write
 from segdash.projects.archive import import_project
+from segdash.projects.job import queue_lock
 from segdash.projects.store import Store
 from segdash.segments.storage import load_model
 from segdash.segments.workshop import DOCUMENT, Workshop
+from tests.analysis.validation.studies import three_types
 from tests.browser.driving import PATIENCE_MS, figure, watched_page
 from tests.exports.samples import BASIS, MARKUP, NAMES, awkward_frame, awkward_view, csv_rows
 
@@ -50,6 +53,19 @@ def choose_file(page, path):
     with page.expect_file_chooser() as chooser:
         page.locator(".upload-zone").click()
     chooser.value.set_files(path)
+
+
+def test_the_stability_check_arrives_by_itself(page, server, data_dir):
+    project = Store(data_dir).create("Three types", survey=segdash.Survey.from_frame(three_types(120)))
+    solution = segdash.fit(project.survey(), method="kmeans", segments=3)
+    run = project.create_run(solution.recipe)
+    run.save_solution(solution)
+    project.create_job("validate", run_id=run.id)
+    with queue_lock(data_dir):
+        page.goto(f"{server}/p/{project.id}/deliver")
+        expect(page.locator("#deliver-head")).to_contain_text("has not finished")
+    expect(page.locator(".deliver-segments .tag")).to_have_count(3, timeout=PATIENCE_MS)
+    expect(page.locator("#deliver-head")).not_to_contain_text("has not finished")
 
 
 def test_one_click_gives_each_file_with_the_analysts_names(deliver, view, tmp_path):

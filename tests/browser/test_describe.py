@@ -84,15 +84,22 @@ def test_the_banner_is_sorted_filtered_searched_and_charted(page, server, study)
     expect(page.locator("#describe-dock")).to_be_hidden()
 
 
+def pick_measure(page, label, measure):
+    shown = page.get_by_label(label).input_value()
+    page.get_by_label(label).focus()
+    expect(page.get_by_label(label)).to_have_value(shown)
+    page.get_by_label(label).select_option(label=measure)
+
+
 def test_targeting_axes_are_picked_combined_and_kept(page, server, study):
     path, frame, solution = study
     page.goto(f"{server}{path}&tab=targeting")
-    page.get_by_label("Up: measure 1").select_option(label="spend: Mean")
+    pick_measure(page, "Up: measure 1", "spend: Mean")
     means = frame.spend.groupby(solution.labels(3)).mean()
     expect(page.locator("#describe-chart-0 .ytitle")).to_have_text("spend: Mean")
     assert sorted(figure(page, "describe-chart-0")["data"][0]["y"]) == pytest.approx(sorted(means))
 
-    page.get_by_label("Up: combine with").select_option(label="Segment size")
+    pick_measure(page, "Up: combine with", "Segment size")
     page.get_by_label("Up: weight 2").fill("-2")
     page.keyboard.press("Enter")
     title = "Score: 1 × spend: Mean − 2 × Segment size"
@@ -124,6 +131,6 @@ def test_labels_show_as_typed_in_every_view(page, server, study):
     assert all(label in text for label in (*squeezed[:2], "18-24"))
 
     open_tab(page, "Targeting", "targeting")
-    page.get_by_label("Across: measure 1").select_option(label=f"Source {HOSTILE}: {JAPANESE}")
+    pick_measure(page, "Across: measure 1", f"Source {HOSTILE}: {JAPANESE}")
     expect(page.locator("#describe-chart-0 .xtitle")).to_have_text(f"Source {HOSTILE}: {JAPANESE}")
     expect(page.locator(".describe img")).to_have_count(0)

@@ -22,6 +22,12 @@ def project(data_dir, server):
     return project
 
 
+def scrolled_to(page, chart_id):
+    chart = page.locator(f"#{chart_id}")
+    chart.scroll_into_view_if_needed()
+    return chart
+
+
 def test_the_verdict_arrives_and_a_proposal_moves_the_cut(page, server, project):
     page.goto(f"{server}/p/{project.id}/validate")
     verdict = page.locator('.verdict[data-complete="true"]')
@@ -33,14 +39,25 @@ def test_the_verdict_arrives_and_a_proposal_moves_the_cut(page, server, project)
 
     page.locator(".proposals").get_by_role("button", name="3 segments").click()
     expect(page.locator(".holding .tag")).to_have_text(["stable"] * 3)
-    expect(page.locator("#validate-gorge .barlayer .trace")).to_have_count(3)
-    expect(page.locator("#validate-jaccards .boxlayer .trace")).to_have_count(3)
-    expect(page.locator("#validate-map .annotation-text", has_text=MARKUP)).to_have_count(1)
+    expect(scrolled_to(page, "validate-gorge").locator(".barlayer .trace")).to_have_count(3)
+    expect(scrolled_to(page, "validate-jaccards").locator(".boxlayer .trace")).to_have_count(3)
+    expect(scrolled_to(page, "validate-map").locator(".annotation-text", has_text=MARKUP)).to_have_count(1)
     page.get_by_label("Components").select_option("1 and 3")
     expect(page.locator("#validate-map .ytitle")).to_contain_text("Component 3")
 
     go_to(page, "Explore")
     expect(page.locator(".segment-list .tag")).to_have_text(["stable"] * 3)
+
+
+def test_charts_out_of_view_are_printed_with_the_cut_on_screen(page, server, project):
+    page.goto(f"{server}/p/{project.id}/validate?cut=3")
+    panels = scrolled_to(page, "validate-gorge").locator(".barlayer .trace")
+    expect(panels).to_have_count(3)
+    page.evaluate("scrollTo(0, 0)")
+    page.get_by_role("button", name="More segments").click()
+    expect(page.locator(".holding tbody tr")).to_have_count(4)
+    page.pdf()
+    expect(panels).to_have_count(4)
 
 
 def test_two_segmentations_are_compared(page, server, project):
@@ -52,7 +69,7 @@ def test_two_segmentations_are_compared(page, server, project):
 
     page.get_by_label("To: segments").select_option("5")
     expect(page.locator(".moves .heading")).to_have_count(5)
-    expect(page.locator("#validate-flow .bars .point")).to_have_count(3 + 5)
+    expect(scrolled_to(page, "validate-flow").locator(".bars .point")).to_have_count(3 + 5)
     assert float(page.locator(".agreement dd").first.inner_text()) < 0.9
 
 
@@ -66,6 +83,6 @@ def test_methods_are_compared_on_request(page, server, project):
     project.create_job("compare_methods", run_id=project.runs()[0].id, runs=2)
     page.reload()
     expect(page.locator(".reruns tbody tr")).to_have_count(6, timeout=PATIENCE_MS)
-    expect(page.locator("#validate-methods-5 .boxlayer .trace")).to_have_count(6)
+    expect(scrolled_to(page, "validate-methods-5").locator(".boxlayer .trace")).to_have_count(6)
     assert [len(trace["median"]) for trace in figure(page, "validate-methods-5")["data"]] == [4] * 6
     expect(page.get_by_role("button", name="Compare with the paper’s 100 reruns")).to_be_visible()

@@ -57,7 +57,7 @@ def draw(data: dict[str, Any]) -> list[Any]:
     address = Address.parse(data)
     scene = open_scene(address)
     view = scene.view
-    tab = address.query["tab"] if address.query.get("tab") in TABS else "segments"
+    tab = address.choice("tab", TABS)
     width = round(address.width * (1 - TREE_SHARE)) - PADDING
     boxes = BOXES[tab](view, width, scene.focus, address.number("item")) if tab in BOXES else None
     profiles = profile(view)

@@ -62,7 +62,7 @@ def register(app: Dash) -> None:
 def preview(choices: dict[str, Any], data: dict[str, Any]) -> tuple[str, list[Component], str]:
     address = Address.parse(data)
     project = open_project(address.project, Right.ROWS)
-    draft = form.Draft.read(choices)
+    draft = form.Draft.model_validate(choices)
     if holds(address, Right.EDIT):
         form.keep(project, draft)
     survey = project.survey()

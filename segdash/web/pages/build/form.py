@@ -1,6 +1,6 @@
 """The choices of the Build page, and the recipe that they make."""
 
-from typing import Any, Self
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -33,10 +33,6 @@ class Draft(BaseModel):
     linkage: str = "ward"
     criterion: str = "bic"
     select: str = "yes"
-
-    @classmethod
-    def read(cls, choices: dict[str, Any]) -> Self:
-        return cls.model_validate(choices)
 
     def recipe(self, survey: Survey, **overrides: Any) -> Recipe:
         """Only the settings that the method reads go into the recipe. Keywords are those of `Recipe.of`."""

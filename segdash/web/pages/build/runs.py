@@ -53,7 +53,7 @@ def register(app: Dash) -> None:
 
 def start(_clicks: int, choices: dict[str, Any], data: dict[str, Any]) -> Component:
     project = open_project(Address.parse(data).project, Right.EDIT)
-    return start_run(project, Draft.read(choices).recipe(project.survey()))
+    return start_run(project, Draft.model_validate(choices).recipe(project.survey()))
 
 
 def open_result(ended: dict[str, Any] | None, data: dict[str, Any]) -> None:

@@ -63,7 +63,7 @@ def register(app: Dash) -> None:
 
 def start(_clicks: int, choices: dict[str, Any], data: dict[str, Any]) -> Component:
     project = open_project(Address.parse(data).project, Right.EDIT)
-    recipe = Draft.read(choices).recipe(project.survey(), method="latent-class")
+    recipe = Draft.model_validate(choices).recipe(project.survey(), method="latent-class")
     settings = recipe.model_dump(mode="json", include={"basis", "levels", "weight", "seed", "criterion"})
     return job_panel(project.create_job(TASK, **settings), SLOT)
 
@@ -86,7 +86,7 @@ def act(action: dict[str, Any], choices: dict[str, Any], data: dict[str, Any]) -
     if action["action"] == "accept":
         recipe = ranking.latent_recipe(survey)
     else:
-        recipe = Draft.read(choices).recipe(survey, method="bagged", basis=ranking.chosen)
+        recipe = Draft.model_validate(choices).recipe(survey, method="bagged", basis=ranking.chosen)
     status = start_run(project, recipe)
     # The progress bar may be out of sight above.
     toast("Finding the segments. Explore opens when they are ready.")
@@ -95,7 +95,7 @@ def act(action: dict[str, Any], choices: dict[str, Any], data: dict[str, Any]) -
 
 def warn_if_stale(_shown: str, choices: dict[str, Any], data: dict[str, Any]) -> Component | None:
     project = open_project(Address.parse(data).project, Right.EDIT)
-    ranking, draft = project.documents.read(DOCUMENT, Ranking), Draft.read(choices)
+    ranking, draft = project.documents.read(DOCUMENT, Ranking), Draft.model_validate(choices)
     if not ranking:
         return None
     if ranking.fingerprint != fingerprint(project.survey().codebook):

@@ -11,6 +11,7 @@ from segdash.web.address import STORE, Address
 from segdash.web.components import Markup, fragment
 from segdash.web.context import cut_bar, open_scene
 from segdash.web.pages.deliver import downloads, files, handover, typing_tool, waves
+from segdash.web.validation_watch import STAGE
 
 TABS = {
     "files": ("Files for the client", files.panel),
@@ -31,24 +32,25 @@ def layout(address: Address) -> Component:
 
 
 def register(app: Dash) -> None:
-    app.callback(Output("deliver-head", "html"), Output("deliver-body", "children"), Input(STORE, "data"))(
-        draw
-    )
+    address = Input(STORE, "data")
+    app.callback(Output("deliver-head", "html"), address, Input(STAGE, "data"))(draw_head)
+    app.callback(Output("deliver-body", "children"), address)(draw_body)
     for part in (downloads, files, typing_tool, waves, handover):
         part.register(app)
 
 
-def draw(data: dict[str, Any]) -> tuple[str, Any]:
-    address = Address.parse(data)
-    scene = open_scene(address, ROWS)
-    tab = address.query["tab"] if address.query.get("tab") in TABS else "files"
-    titles = {name: title for name, (title, _) in TABS.items()}
-    head = fragment(
+def draw_head(data: dict[str, Any], _stage: int) -> str:
+    scene = open_scene(Address.parse(data), ROWS)
+    return fragment(
         "deliver_head.html",
         scene=scene,
         cut_bar=cut_bar(scene.view),
         stability_text=stability_text,
-        tabs=titles,
-        tab=tab,
+        tabs={name: title for name, (title, _) in TABS.items()},
+        tab=scene.address.choice("tab", TABS),
     )
-    return head, TABS[tab][1](scene)
+
+
+def draw_body(data: dict[str, Any]) -> Component:
+    scene = open_scene(Address.parse(data), ROWS)
+    return TABS[scene.address.choice("tab", TABS)][1](scene)

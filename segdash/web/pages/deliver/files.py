@@ -8,14 +8,9 @@ from dash.development.base_component import Component
 from segdash.exports import shelf
 from segdash.web.access import EDIT, open_project
 from segdash.web.address import STORE, Address, navigate
-from segdash.web.components import notice
 from segdash.web.context import Scene
 from segdash.web.pages.deliver.downloads import offer, tile
 from segdash.web.upload import received, upload_zone, uploaded
-
-UNCHECKED = (
-    "The stability check has not finished, so files made now will say so. It runs on the Validate page."
-)
 
 
 def panel(scene: Scene) -> Component:
@@ -49,10 +44,7 @@ def panel(scene: Scene) -> Component:
             offer(scene, "ids", "ID and segment"),
         ),
     ]
-    checked = scene.validation and scene.validation.complete
-    return html.Div(
-        [None if checked else notice(UNCHECKED), html.Div(tiles, className="tiles")], className="stack"
-    )
+    return html.Div(tiles, className="tiles")
 
 
 def _template(scene: Scene) -> Component:

@@ -53,7 +53,7 @@ def register(app: Dash) -> None:
 
 def draw(data: dict[str, Any]) -> list[Any]:
     scene = open_scene(Address.parse(data))
-    tab = scene.address.query["tab"] if scene.address.query.get("tab") in TABS else "cards"
+    tab = scene.address.choice("tab", TABS)
     panel = TABS[tab][1](scene)
     charts = [*panel.charts, *[("Chart", None)] * (len(CHARTS) - len(panel.charts))]
     titles = {key: title for key, (title, _) in TABS.items()}

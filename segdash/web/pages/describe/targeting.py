@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from segdash.analysis import targeting
 from segdash.analysis.measures import study_measures
+from segdash.analysis.study import Study
 from segdash.analysis.targeting import Axes
 from segdash.errors import InputError
 from segdash.figures.targeting import targeting_chart
@@ -31,15 +32,13 @@ def chosen_axes(scene: Scene) -> Axes:
 def targeting_panel(scene: Scene) -> Panel:
     axes = chosen_axes(scene)
     chart = targeting.targeting(scene.view, axes.x, axes.y)
-    background = {variable.name for variable in scene.view.study.background}
-    parts = groupby(scene.view.study.memo(study_measures), lambda m: m.variable.name in background)
-    options = {"Background" if part else "Basis": [(m.key, m.title) for m in run] for part, run in parts}
-    options["Segments"] = [(targeting.SIZE, targeting.SIZE_TITLE)]
+    groups = scene.view.study.memo(_measure_groups)
     settings = fragment(
         "describe_targeting.html",
         axes=axes,
         chart=chart,
-        options=dict(reversed(options.items())),
+        groups=groups,
+        titles=dict(option for _, options in groups for option in options),
         most=targeting.MOST_MEASURES,
         most_weight=targeting.MOST_WEIGHT,
     )
@@ -51,6 +50,14 @@ def targeting_panel(scene: Scene) -> Panel:
         html=settings,
         charts=(("Targeting chart", figure),),
     )
+
+
+def _measure_groups(study: Study) -> list[tuple[str, list[tuple[str, str]]]]:
+    """The key and title of each measure, under its group's title."""
+    background = {variable.name for variable in study.background}
+    parts = groupby(study.memo(study_measures), lambda m: m.variable.name in background)
+    groups = [("Background" if part else "Basis", [(m.key, m.title) for m in run]) for part, run in parts]
+    return [("Segments", [(targeting.SIZE, targeting.SIZE_TITLE)]), *reversed(groups)]
 
 
 def register(app: Dash) -> None:

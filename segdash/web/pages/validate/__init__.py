@@ -40,7 +40,7 @@ def register(app: Dash) -> None:
 def draw(data: dict[str, Any], news: Any) -> list[Any]:
     address = Address.parse(data)
     scene = open_scene(address)
-    shown = address.query["tab"] if address.query.get("tab") in TABS else "findings"
+    shown = address.choice("tab", TABS)
     bar = fragment("validate_tabs.html", scene=scene, tabs=TABS, shown=shown, cut_bar=cut_bar(scene.view))
     values = [bar, *(key != shown for key in TABS)]
     for key, (_, tab) in TABS.items():

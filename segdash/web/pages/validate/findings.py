@@ -59,7 +59,7 @@ def layout(scene: Scene) -> list[Component]:
 def draw(scene: Scene) -> list[Any]:
     view, found = scene.view, scene.validation or Validation()
     certainty = gorge(view)
-    plane = scene.address.query["plane"] if scene.address.query.get("plane") in PLANES else "1 and 2"
+    plane = scene.address.choice("plane", PLANES)
     values = {
         "scene": scene,
         "view": view,
