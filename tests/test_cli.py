@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -38,6 +39,9 @@ def test_a_range_is_settled_by_the_criterion():
         (["survey.csv", "--basis", "hikng", "--out", "out.csv"], "hiking"),
         (["survey.csv", "--out", "survey.csv"], "overwritten"),
         (["survey.csv", "--out", "out.doc"], ".csv"),
+        (["survey.csv", "--template", "agency.pptx", "--out", "agency.pptx"], "overwritten"),
+        (["absent.csv", "--template", "survey.csv", "--out", "out.pptx"], "PowerPoint"),
+        (["absent.csv", "--save", "nowhere/model", "--out", "out.csv"], "no folder"),
     ],
 )
 def test_a_mistake_is_one_clear_line(arguments, message, capsys):
@@ -55,3 +59,23 @@ def test_help_loads_no_heavy_library(command):
     )
     assert "usage: segdash" in ran.stdout
     assert not {"numpy", "pandas", "dash"} & {line.split("|")[-1].strip() for line in ran.stderr.splitlines()}
+
+
+def test_progress_shows_on_a_terminal_and_nowhere_else(monkeypatch, capsys):
+    arguments = ["fit", "survey.csv", "--replicates", "4", "--out", "out.csv"]
+    monkeypatch.setenv("TERM", "xterm")
+    main(arguments)
+    piped = capsys.readouterr()
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    main(arguments)
+    watched = capsys.readouterr()
+    assert watched.out == piped.out and piped.err == ""
+    assert "Reading the file" in watched.err and re.search(r"[1-9][0-9]%", watched.err), watched.err
+
+
+def test_a_files_text_cannot_steer_the_terminal(capsys):
+    frame = three_types()[0][list(ITEMS)]
+    frame.add_prefix("\x1b[2J").to_csv("steering.csv", index=False)
+    assert main(["fit", "steering.csv", "--replicates", "4", "--out", "out.csv"]) == 0
+    printed = capsys.readouterr().out
+    assert "[2J" in printed and "\x1b" not in printed

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, get_args
 
 from segdash.cluster.options import Base, Criterion, Linkage
 from segdash.commands.inspect import add_read_arguments, read_options
+from segdash.commands.terminal import printable, progress_bar
+from segdash.errors import InputError
 from segdash.exports.deliverables import KINDS, choose_kind, write
 from segdash.segments.methods import METHODS
 
 if TYPE_CHECKING:
     from segdash.analysis.study import View
+    from segdash.survey.survey import Survey
 
 SETTINGS = ("weight", "seed", "replicates", "centres", "base", "linkage", "criterion", "select")
 REPORTS_STABILITY = ("deck", "tables", "report")
@@ -44,25 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from segdash.analysis.study import Study
-    from segdash.errors import InputError
-    from segdash.segments.fit import fit
-    from segdash.survey.account import findings
-    from segdash.survey.read import read_survey
-
     kind = choose_kind(args.out, args.kind)
-    paths = [path.resolve() for path in (args.file, args.out, args.save) if path]
-    if len(set(paths)) < len(paths):
-        raise InputError("The survey, --out and --save must be different files, or one would be overwritten.")
-    survey = read_survey(args.file, **read_options(args))
-    for finding in findings(survey):
-        if finding.question:
-            print(f"Check: {finding.text}", file=sys.stderr)
-    settings = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
-    solution = fit(survey, args.basis, args.method, args.segments, **settings)
-    view = Study(survey, solution).view(
-        args.segments if isinstance(args.segments, int) else solution.first_level
-    )
+    _check_files(args, kind)
+    view = _fit(_read(args), args)
     _write(view, kind, args)
     if args.save:
         write(view, args.save, "model")
@@ -70,28 +57,60 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _check_files(args: argparse.Namespace, kind: str) -> None:
+    """Before the long work, not after it."""
+    paths = [path.resolve() for path in (args.file, args.template, args.out, args.save) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError(
+            "The survey, --template, --out and --save must be different files, or one would be overwritten."
+        )
+    if args.save:
+        choose_kind(args.save, "model")
+    if args.template and kind == "deck":
+        from segdash.exports.deck.template import open_template
+
+        open_template(args.template)
+
+
+def _read(args: argparse.Namespace) -> "Survey":
+    with progress_bar("Reading the file") as progress:
+        from segdash.survey.account import findings
+        from segdash.survey.read import read_survey
+
+        survey = read_survey(args.file, progress, **read_options(args))
+        doubts = [finding.text for finding in findings(survey) if finding.question]
+    for doubt in doubts:
+        print(f"Check: {printable(doubt)}", file=sys.stderr)
+    return survey
+
+
+def _fit(survey: "Survey", args: argparse.Namespace) -> "View":
+    with progress_bar("Finding the segments") as progress:
+        from segdash.analysis.study import Study
+        from segdash.segments.fit import fit
+
+        settings = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+        solution = fit(survey, args.basis, args.method, args.segments, progress=progress, **settings)
+        level = args.segments if isinstance(args.segments, int) else solution.first_level
+        return Study(survey, solution).view(level)
+
+
 def _write(view: "View", kind: str, args: argparse.Namespace) -> None:
     validation = typing = None
     if kind in REPORTS_STABILITY and not args.no_validation:
-        from segdash.analysis.validation.run import validate
-
         print("Checking how stable the segments are…", file=sys.stderr)
-        validation = validate(view.study)
-        view = view.study.view(view.segmentation, validation.stability)
-    if kind == "typing":
-        from segdash.analysis.typing_tool.search import search_typing
+        with progress_bar("Starting") as progress:
+            from segdash.analysis.validation.run import validate
 
-        typing = search_typing(view, args.ask, args.bar)
-    write(
-        view,
-        args.out,
-        kind,
-        validation,
-        args.template,
-        title=args.file.stem,
-        typing=typing,
-        questions=args.questions,
-    )
+            validation = validate(view.study, progress)
+    if kind == "typing":
+        with progress_bar("Testing sets of questions") as progress:
+            from segdash.analysis.typing_tool.search import search_typing
+
+            typing = search_typing(view, args.ask, args.bar, progress=progress)
+    with progress_bar("Writing the file") as progress:
+        details = {"title": args.file.stem, "typing": typing, "questions": args.questions}
+        write(view, args.out, kind, validation, args.template, progress, **details)
 
 
 def _summarise(view: "View") -> None:
@@ -100,20 +119,19 @@ def _summarise(view: "View") -> None:
     study = view.study
     print(f"{len(view.segments)} segments on {len(study.solution.recipe.basis)} basis variables")
     for segment in view.segments:
-        print(f"{segment.number:>3} {segment.share:>6.1%} {segment.respondents:>9,}  {segment.name}")
-    if study.solution.fitted.selection:
-        kept = study.solution.selected(len(view.segments))
         print(
-            f"Kept: {', '.join(kept)}" if kept else "No variable tells segments apart, so everyone is in one"
+            f"{segment.number:>3} {segment.share:>6.1%} {segment.respondents:>9,}  {printable(segment.name)}"
         )
+    if study.solution.fitted.selection:
+        kept = printable(", ".join(study.solution.selected(len(view.segments))))
+        print(f"Kept: {kept}" if kept else "No variable tells segments apart, so everyone is in one")
     if study.unassigned:
         print(f"{study.unassigned:,} not assigned: they answered no basis question")
     if weight := study.solution.recipe.weight:
-        print(weight_report(study.survey, weight))
+        print(printable(weight_report(study.survey, weight)))
     elif weight := study.survey.proposed_weight():
-        print(
-            f"Unweighted. “{weight}” looks like a weight; name it with --weight to use it.", file=sys.stderr
-        )
+        hint = f"Unweighted. “{weight}” looks like a weight; name it with --weight to use it."
+        print(printable(hint), file=sys.stderr)
 
 
 def _segments(text: str) -> int | range:
