@@ -5,6 +5,7 @@ window.dash_clientside.jobs = {
   // Ask again only once answered, or after a while in case the request was lost.
   tick(_, asked, answered) {
     const waiting = asked && asked !== answered && Date.now() - asked < 3000;
-    return waiting ? window.dash_clientside.no_update : Date.now();
+    // The timer idles until the answer says how soon to ask again.
+    return waiting ? window.dash_clientside.no_update : [Date.now(), 1000];
   },
 };

@@ -8,12 +8,11 @@ from pydantic import BaseModel
 
 from segdash.analysis.typing_tool.search import Typing
 from segdash.errors import InputError
-from segdash.projects.archive import MADE
-from segdash.projects.files import atomic, is_id, new_id, safe_name, sweep
+from segdash.projects.files import atomic, is_id, new_id, safe_name
 from segdash.projects.project import Project
 from segdash.projects.run import Run
+from segdash.projects.store import MADE
 
-KEPT_SECONDS = 24 * 3600
 CHOICES = "typing"
 """The name of the run's document that holds its `TypingChoices`."""
 
@@ -53,7 +52,6 @@ def new_place(run: Run, name: str) -> tuple[str, Path]:
     """An id and a path for a file that is kept for a day."""
     shelf, file_id = run.files / MADE, new_id()
     shelf.mkdir(exist_ok=True)
-    sweep(shelf.iterdir(), KEPT_SECONDS)
     (shelf / file_id).mkdir()
     return file_id, shelf / file_id / safe_name(name)
 

@@ -2,7 +2,7 @@
 
 from celery import Celery
 
-from segdash.jobs.queue import lane_width
+from segdash.jobs.queue import LANES, lane_width
 from segdash.jobs.runner import run_job
 from segdash.settings import Settings
 
@@ -12,8 +12,8 @@ def celery_app(settings: Settings) -> Celery:
     app = Celery("segdash", broker=url, backend=url, set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
-        # Room for both lanes, so that a validation never holds the process that a fit needs.
-        worker_concurrency=lane_width(settings, False) + lane_width(settings, True),
+        # Room for every lane, so that a validation never holds the process that a fit needs.
+        worker_concurrency=sum(lane_width(settings, lane) for lane in LANES),
         worker_prefetch_multiplier=1,
         # A job lowers its process's priority for good, and its memory limit counts from a fresh start.
         worker_max_tasks_per_child=1,

@@ -1,8 +1,10 @@
-"""For the fork server, which can only import: importing this compiles the kernels, or loads them."""
+"""For the fork server, which can only import: importing this loads all that a job needs."""
 
 import os
 import signal
 import threading
+
+from segdash.jobs.warm import load_for_forking
 
 
 def _load_while_wanted() -> None:
@@ -17,9 +19,7 @@ def _load_while_wanted() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     watcher = threading.Thread(target=follow_server, daemon=True)
     watcher.start()
-    from segdash.jobs.processes import load_kernels
-
-    load_kernels()
+    load_for_forking()
     loaded.set()
     # No thread may be running at a fork.
     watcher.join()

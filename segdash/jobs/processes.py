@@ -9,21 +9,24 @@ from collections.abc import Callable
 from typing import Any
 
 from segdash.jobs.runner import log_fault
+from segdash.jobs.warm import load_kernels
 
 # System libraries on macOS do not survive a fork, and Windows has none.
 _FORKS = sys.platform == "linux"
-_LIBRARIES = [
-    "segdash.jobs.runner",
-    *(f"segdash.jobs.tasks.{task}" for task in ("fit", "validate", "export")),
-    "segdash.survey.read",
-]
 
 _warming = threading.Event()
 
 
 def start(target: Callable[..., None], *args: Any) -> None:
     # While the fork server compiles it starts nothing, so a job that comes early starts from scratch.
-    _start("forkserver" if _FORKS and not _warming.is_set() else "spawn", _LIBRARIES, target, *args)
+    if _FORKS and not _warming.is_set():
+        try:
+            _start("forkserver", target, *args)
+            return
+        except (EOFError, OSError) as error:
+            # It ended before it had answered: killed, or refused a fork. The next job starts a new one.
+            log_fault("the fork server, so this job starts without it", error)
+    _start("spawn", target, *args)
 
 
 def warm_up() -> None:
@@ -31,10 +34,7 @@ def warm_up() -> None:
 
     def wait_for_kernels() -> None:
         try:
-            if _FORKS:
-                _start("forkserver", ["segdash.jobs.preload", *_LIBRARIES], os.getpid).join()
-            else:
-                _start("spawn", [], load_kernels).join()
+            (_start("forkserver", os.getpid) if _FORKS else _start("spawn", load_kernels)).join()
         except (EOFError, BrokenPipeError):  # Interrupted, together with the server.
             pass
         finally:
@@ -44,20 +44,11 @@ def warm_up() -> None:
     threading.Thread(target=wait_for_kernels, daemon=True).start()
 
 
-def load_kernels() -> None:
-    try:
-        from segdash.cluster.warm import compile_kernels
-
-        compile_kernels()
-    except Exception as error:  # Raised, it would end the fork server or worker, and so every kind of job.
-        log_fault("compiling the kernels", error)
-
-
-def _start(method: str, preload: list[str], target: Callable[..., Any], *args: Any) -> Any:
+def _start(method: str, target: Callable[..., Any], *args: Any) -> Any:
     context: Any = multiprocessing.get_context(method)
     if method == "forkserver":
-        # Read only when the fork server starts, at the first process.
-        context.set_forkserver_preload(preload)
+        # Read whenever a fork server starts: at the first process, and after one has died.
+        context.set_forkserver_preload([__name__, "segdash.jobs.preload"])
     process = context.Process(target=_quietly, args=(target, *args), daemon=True)
     process.start()
     return process

@@ -14,11 +14,9 @@ from segdash.errors import InputError
 from segdash.progress import Progress, silent
 from segdash.projects.files import DRAFT, atomic, locked
 from segdash.projects.project import Project
-from segdash.projects.store import LOCAL_PARTS, Store
+from segdash.projects.store import LOCAL_PARTS, MADE, Store
 
 EXTENSION = ".segdash"
-MADE = "made"
-"""The name of folders whose files can be made again, and do not travel."""
 MOST_FILES = 20_000
 MOST_BYTES = 8 << 30
 NOT_A_PROJECT = "This is not a segdash project file, or it is damaged. Export it again from its Deliver page."

@@ -85,7 +85,7 @@ def locked(folder: Path) -> FileLock:
     """One writer at a time in a folder, across threads and processes. A killed holder lets go."""
     if not folder.is_dir():
         raise InputError("This has been deleted in the meantime.")
-    return FileLock(folder / ".lock")
+    return FileLock(folder / ".lock", poll_interval=0.005)
 
 
 def remove(path: Path) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from segdash.errors import InputError
+from segdash.progress import Progress, portion, silent
 from segdash.projects.cache import forget_deleted, remembered
 from segdash.projects.documents import Documents
 from segdash.projects.files import atomic, is_id, locked, new_id, read_bytes, read_model, remove, write_model
@@ -114,9 +115,6 @@ class Project:
         folder = self.folder / "tables" / table
         return remembered(folder, None, lambda: load_survey(folder, codebook), _cells).with_codebook(codebook)
 
-    def save_codebook(self, codebook: Codebook) -> None:
-        self.update_codebook(lambda _: codebook)
-
     def update_codebook(self, change: Callable[[Codebook], Codebook]) -> Codebook:
         """Change the latest codebook, with other writers held off."""
         with locked(self.folder):
@@ -125,13 +123,14 @@ class Project:
             write_model(self._reading, Reading(table=reading.table, codebook=codebook))
         return codebook
 
-    def reread(self, **options: Any) -> Survey:
+    def reread(self, progress: Progress = silent, **options: Any) -> Survey:
         """Read the upload again. If that fails, the earlier reading stays."""
         from segdash.survey.read import read_survey
 
         if self.upload is None:
             raise InputError("An example has no file to read again.")
-        survey = read_survey(self.upload, **options)
+        survey = read_survey(self.upload, portion(progress, 0, 0.9), **options)
+        progress(0.9, "Saving the survey")
         self.save_survey(survey)
         return survey
 
@@ -143,10 +142,8 @@ class Project:
                 draft.mkdir()
                 save_table(survey, draft)
             write_model(self._reading, Reading(table=table, codebook=survey.codebook))
-            for unused in {*_ids(self.folder / "tables")} - {
-                table,
-                *(run.record.table for run in self.runs()),
-            }:
+            used = {table, *(run.record.table for run in self.runs())}
+            for unused in {*_ids(self.folder / "tables")} - used:
                 remove(self.folder / "tables" / unused)
         forget_deleted()
 

@@ -29,7 +29,9 @@ from segdash.survey.survey import Survey
 
 LOCAL_PARTS = ("sharing.json", "jobs", "incoming", ".lock")
 """Parts of a project that mean nothing on another server, and must not travel there."""
-ABANDONED_SECONDS = 24 * 3600
+MADE = "made"
+"""The folder of a run's exports and uploaded waves. They are kept for a day, and do not travel."""
+DAY_SECONDS = 24 * 3600
 
 
 class Store:
@@ -114,11 +116,12 @@ class Store:
         forget_deleted()
 
     def tidy(self) -> None:
-        """Erase what killed processes and abandoned uploads have left."""
+        """Erase what killed processes and abandoned uploads have left, and files whose day is over."""
         sweep(self.data_dir.glob(f"projects/**/{DRAFT}*"), 3600)
         for pattern in ("incoming/*", "projects/*/incoming/*", "queue/*.pulse"):
             found = self.data_dir.glob(pattern)
-            sweep((path for path in found if not path.with_suffix(".ticket").exists()), ABANDONED_SECONDS)
+            sweep((path for path in found if not path.with_suffix(".ticket").exists()), DAY_SECONDS)
+        sweep(self.data_dir.glob(f"projects/*/runs/*/files/{MADE}/*"), DAY_SECONDS)
 
     @contextmanager
     def _drafting(self, project_id: str, owner: str | None) -> Iterator[Path]:

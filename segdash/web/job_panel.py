@@ -1,5 +1,7 @@
 """A job on a page: its place in the queue, its progress, cancel, and what to do when it fails."""
 
+import threading
+import time
 from typing import Any
 
 from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
@@ -7,7 +9,7 @@ from dash.development.base_component import Component
 from flask import request
 
 from segdash.errors import InputError
-from segdash.jobs.queue import places
+from segdash.jobs.queue import in_background, places
 from segdash.projects.job import Job
 from segdash.projects.project import Project
 from segdash.web.access import EDIT, VIEW, open_project, right_to
@@ -15,6 +17,11 @@ from segdash.web.components import notice
 from segdash.web.site import site
 
 POLL_MILLISECONDS = 200
+AT_ONCE_MILLISECONDS = 10
+HOLD_SECONDS = 0.25
+
+# The server's other threads stay free for pages, however many people wait for a job.
+_holders = threading.Semaphore(2)
 
 
 def job_panel(job: Job, slot: str) -> Component:
@@ -30,13 +37,15 @@ def job_panel(job: Job, slot: str) -> Component:
             else html.Div()
         )
     project = open_project(job.project_id, VIEW)
+    if job.status == "queued":
+        site().workers.wake()
     status, cancel_hidden, retry_hidden = _appearance(project, job)
     return html.Div(
         [
             dcc.Store(_id("job", slot), data=_ids(job)),
             dcc.Store(_id("launched", slot)),
             dcc.Store(_id("done", slot)),
-            dcc.Interval(_id("poll", slot), interval=POLL_MILLISECONDS, disabled=not job.active),
+            dcc.Interval(_id("poll", slot), interval=AT_ONCE_MILLISECONDS, disabled=not job.active),
             dcc.Store(_id("tick", slot)),
             dcc.Store(_id("answered", slot)),
             html.Div(status, id=_id("status", slot), className="job-status"),
@@ -78,6 +87,7 @@ def register(app: Dash) -> None:
     app.clientside_callback(
         ClientsideFunction("jobs", "tick"),
         Output(part("tick"), "data"),
+        Output(part("poll"), "interval", allow_duplicate=True),
         Input(part("poll"), "n_intervals"),
         State(part("tick"), "data"),
         State(part("answered"), "data"),
@@ -91,6 +101,7 @@ def register(app: Dash) -> None:
         Output(part("poll"), "disabled"),
         Output(part("done"), "data"),
         Output(part("answered"), "data"),
+        Output(part("poll"), "interval"),
         Input(part("tick"), "data"),
         State(part("job"), "data"),
         prevent_initial_call=True,
@@ -98,11 +109,13 @@ def register(app: Dash) -> None:
     def follow(tick: Any, ids: dict[str, str]) -> tuple:
         try:
             project = open_project(ids["project"], VIEW)
-            job = project.job(ids["id"])
+            job, held = _await_end(project, ids["id"])
         except InputError as error:  # Deleted, or no longer shared: say so once, and stop asking.
-            return notice(str(error)), True, True, True, no_update, tick
+            return notice(str(error)), True, True, True, no_update, tick, no_update
         ended = _ids(job) | job.model_dump(include={"task", "args", "status", "result"})
-        return *_appearance(project, job), not job.active, no_update if job.active else ended, tick
+        done = no_update if job.active else ended
+        pause = AT_ONCE_MILLISECONDS if held else POLL_MILLISECONDS
+        return *_appearance(project, job), not job.active, done, tick, pause
 
     @app.callback(Input(part("cancel"), "n_clicks"), State(part("job"), "data"), prevent_initial_call=True)
     def cancel(clicks: int | None, ids: dict[str, str]) -> None:
@@ -122,6 +135,20 @@ def register(app: Dash) -> None:
         project = open_project(ids["project"], EDIT)
         failed = project.job(ids["id"])
         return _ids(project.create_job(failed.task, **failed.args)), False
+
+
+def _await_end(project: Project, job_id: str) -> tuple[Job, bool]:
+    """Holds the answer back for a moment, so that a job's end shows at once. Also says whether it could."""
+    job, deadline = project.job(job_id), time.monotonic() + HOLD_SECONDS
+    if in_background(job) or not _holders.acquire(blocking=False):
+        return job, False
+    try:
+        while job.active and time.monotonic() < deadline:
+            time.sleep(0.015)
+            job = project.job(job_id)
+    finally:
+        _holders.release()
+    return job, True
 
 
 def _id(part: str, slot: Any) -> dict[str, Any]:

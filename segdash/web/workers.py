@@ -81,6 +81,7 @@ class Workers:
         self._launched: dict[str, float] = {}
         self._dispatching = threading.Lock()
         self._stopped = threading.Event()
+        self._woken = threading.Event()
         self._keeper: threading.Thread | None = None
 
     def start(self) -> None:
@@ -90,6 +91,10 @@ class Workers:
 
     def stop(self) -> None:
         self._stopped.set()
+
+    def wake(self) -> None:
+        """Look at the queue now, so that a new job starts while its panel is still on the way."""
+        self._woken.set()
 
     def dispatch(self) -> None:
         if not self._dispatching.acquire(blocking=False):
@@ -107,7 +112,7 @@ class Workers:
 
     def _keep(self) -> None:
         next_tidy = 0.0
-        while not self._stopped.wait(PERIOD_SECONDS) and self._store.data_dir.is_dir():
+        while self._rested() and self._store.data_dir.is_dir():
             try:
                 self.dispatch()
                 # Another web worker may have deleted a project that this one holds in memory.
@@ -118,6 +123,11 @@ class Workers:
             except Exception as error:
                 log_fault("the queue", error)
                 self._stopped.wait(5)
+
+    def _rested(self) -> bool:
+        self._woken.wait(PERIOD_SECONDS)
+        self._woken.clear()
+        return not self._stopped.is_set()
 
 
 def open_cache(data_dir: Path) -> diskcache.Cache:

@@ -34,7 +34,7 @@ def serving(data_dir, command=(sys.executable, "-m", "segdash"), cwd=None, **env
         yield url
     finally:
         with suppress(psutil.NoSuchProcess):
-            for member in [*psutil.Process(process.pid).children(recursive=True), process]:
+            for member in [process, *psutil.Process(process.pid).children(recursive=True)]:
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
         process.wait()

@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from tests.jobs.servers import Installation, ended, free_port, gone, until
+from tests.manual import command
 from tests.projects.samples import fitted_run, new_run, small_project
 
 
@@ -29,8 +30,7 @@ def project(cluster):
 
 
 def start_worker(installation, name):
-    command = ["-m", "celery", "--app", "segdash.jobs.worker", "worker", "--hostname", name]
-    return installation.spawn(sys.executable, *command)
+    return installation.spawn(sys.executable, "-m", *command("celery .*").split(), "--hostname", name)
 
 
 def worker_of(cluster, pid):

@@ -210,3 +210,13 @@ def test_the_log_holds_nothing_of_a_survey(server, project):
     server.client().fire("edit.data", {"address.data": {"path": "/", "width": SECRET}})
     log = server.log.read_text()
     assert "TypeError in the fit job" in log and "ValueError" in log and SECRET not in log
+
+
+def test_a_comparison_of_methods_keeps_neither_a_fit_nor_a_validation_waiting(server, project):
+    compared, run = fitted_run(project), new_run(project)
+    trap = server.trap_run(compared)
+    comparison = project.create_job("compare_methods", run_id=compared.id, runs=2)
+    trap.caught()
+    assert ended(project, project.create_job("fit", run_id=run.id)).status == "done"
+    until(lambda: project.latest_job("validate", run_id=run.id).status != "queued")
+    assert project.job(comparison.id).status == "running"

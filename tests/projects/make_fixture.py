@@ -47,8 +47,10 @@ def prepared_project(store, folder):
     )
     agrees = agrees.but(derived=Derivation(step="top", sources=("rating",), boxes=1))
     codebook = survey.codebook.replacing(survey.variable("region").but(label="Home region"))
-    project.save_codebook(
-        codebook.but(variables=(*codebook.variables, agrees), filters=(Condition(variable="age", low=20),))
+    project.update_codebook(
+        lambda _: codebook.but(
+            variables=(*codebook.variables, agrees), filters=(Condition(variable="age", low=20),)
+        )
     )
     return project
 

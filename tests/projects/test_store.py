@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from segdash.errors import InputError
 from segdash.projects.files import atomic, safe_name
-from segdash.projects.store import Store
-from tests.projects.samples import fitted_run, small_frame, small_project
+from segdash.projects.store import MADE, Store
+from tests.projects.samples import fitted_run, new_run, small_frame, small_project
 
 
 class Counter(BaseModel):
@@ -56,8 +56,8 @@ def test_a_run_keeps_its_table_and_codebook_when_the_upload_is_read_again(store,
 
 def test_a_saved_codebook_is_seen_at_once(store, project):
     survey = project.survey()
-    store.open(project.id).save_codebook(
-        survey.codebook.replacing(survey.variable("region").but(label="Area"))
+    store.open(project.id).update_codebook(
+        lambda _: survey.codebook.replacing(survey.variable("region").but(label="Area"))
     )
     assert project.survey().variable("region").label == "Area"
 
@@ -110,11 +110,13 @@ def test_the_same_job_is_queued_once_at_a_time(project):
 
 
 def test_tidying_erases_only_what_was_abandoned(store, project):
-    old = [project.folder / ".draft-old", store.data_dir / "incoming" / "old"]
-    fresh = [project.folder / ".draft-new", store.data_dir / "incoming" / "new"]
+    made = new_run(project).files / MADE
+    made.mkdir()
+    old = [project.folder / ".draft-old", store.data_dir / "incoming" / "old", made / "old"]
+    fresh = [project.folder / ".draft-new", store.data_dir / "incoming" / "new", made / "new"]
     for path in old + fresh:
         path.touch()
     for path in [*old, project.folder / "project.json"]:
         os.utime(path, (0, 0))
     store.tidy()
-    assert [path.exists() for path in old + fresh] == [False, False, True, True] and store.list()
+    assert [path.exists() for path in old + fresh] == [False] * 3 + [True] * 3 and store.list()

@@ -69,7 +69,7 @@ class Caller:
             for name, props in answer(self.fire("job-tick.data", job)).items():
                 if "job-done" in name:
                     return props["data"]
-            time.sleep(0.2)
+            time.sleep(0.02)
         raise TimeoutError("the job never ended")
 
 

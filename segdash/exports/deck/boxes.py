@@ -14,6 +14,7 @@ from segdash.exports.deck.charts import Series, add_whiskers, row_bars
 from segdash.exports.deck.grid import Cell, Row, add_table, band, even_parts, head, row_height, segment_head
 from segdash.figures.base import level, tint
 from segdash.figures.box_canvas import SIGNS
+from segdash.progress import Progress
 
 MOST_ACROSS = 6
 FONT = 10
@@ -54,7 +55,7 @@ def total_cell(profiles: BasisProfiles, at: int) -> Cell:
     return Cell(level(profiles.total[at], profiles.columns[at].is_share), "r")
 
 
-def box_slides(deck: Deck, view: View, base: str) -> None:
+def box_slides(deck: Deck, view: View, base: str, progress: Progress) -> None:
     profiles, footnote = profile(view), f"{HOW_TO_READ} {base}"
     area, shown = deck.area_above(footnote), [at for _, run in shown_by_stem(profiles) for at in run]
     slides: list[tuple[Sequence[Segment], list[Line], list[float]]] = []
@@ -72,6 +73,7 @@ def box_slides(deck: Deck, view: View, base: str) -> None:
         )
         slides += [(segments, under_stems(profiles, part), widths) for part in even_parts(shown, most)]
     for at, (segments, lines, widths) in enumerate(slides, 1):
+        progress((at - 1) / len(slides), "Drawing the box plots")
         count = f" ({at} of {len(slides)})" if len(slides) > 1 else ""
         slide = deck.slide(f"The segments side by side{count}", footnote)
         header_height, *heights = add_table(

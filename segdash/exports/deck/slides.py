@@ -17,9 +17,11 @@ from segdash.exports.wording import SIMULATED, base_note, method_note, stability
 from segdash.figures.base import percent
 from segdash.figures.cards import sentences
 from segdash.figures.stability import SOURCES
+from segdash.progress import portion
 
 
 def write_deck(brief: Brief, path: Path) -> None:
+    brief.progress(0, "Describing the segments")
     deck, view = Deck(open_template(brief.template)), brief.view
     portraits, base = cards(view), base_note(brief)
     _cover(deck, brief)
@@ -29,8 +31,7 @@ def write_deck(brief: Brief, path: Path) -> None:
     for done, card in enumerate(portraits):
         brief.progress(0.5 * done / len(portraits), "Drawing the segments")
         segment_slide(deck, view, card, base)
-    brief.progress(0.5, "Drawing the box plots")
-    box_slides(deck, view, base)
+    box_slides(deck, view, base, portion(brief.progress, 0.5, 0.9))
     brief.progress(0.9, "Comparing the segments")
     background_slides(deck, view, base)
     _stability(deck, brief, base)
@@ -38,6 +39,7 @@ def write_deck(brief: Brief, path: Path) -> None:
 
     about = deck.template.presentation.core_properties
     about.title, about.author, about.last_modified_by, about.comments = clean(brief.title)[:255], "", "", ""
+    brief.progress(0.95, "Packing the deck")
     deck.template.presentation.save(str(path))
 
 

@@ -23,9 +23,8 @@ def tree_slide(deck: Deck, view: View, base: str) -> None:
     floor = LEAVES_AT - BLOCK_HEIGHT
 
     def point(x: float, y: float) -> tuple[float, float]:
-        return box.left + box.width * (x - first) / (last - first), box.top + box.height * (1 - y) / (
-            1 - floor
-        )
+        across, down = (x - first) / (last - first), (1 - y) / (1 - floor)
+        return box.left + box.width * across, box.top + box.height * down
 
     for trace in figure["data"]:
         if trace.get("mode") == "lines":

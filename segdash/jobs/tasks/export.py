@@ -36,14 +36,18 @@ def run(
         export_project(project, path, progress)
         return {"file": file_id}
 
+    progress(0, "Loading the segments")
     view, title = run.study().view(Segmentation.model_validate(segmentation)), project.name
     if wave:
-        progress(0, "Scoring the new wave")
         source = shelf.required_file(run, wave)
-        checked = check_wave(view.study.solution, read_survey(source))
+        checked = check_wave(view.study.solution, read_survey(source, portion(progress, 0, 0.3)))
+        progress(0.3, "Placing the respondents")
         view, title = checked.as_read(checked.score(view.frozen(), allow_missing)), source.stem
         progress = portion(progress, 0.5, 1)
     wanted, template = shelf.TypingChoices.model_validate(choices or {}), shelf.template_path(project)
+    typing = typing_for(run, view, wanted.search(), portion(progress, 0, 0.5)) if kind == "typing" else None
+    if typing is None:
+        progress(0, "Writing the file")
     file_id, path = shelf.new_place(run, f"{title[:TITLE_LETTERS]} - {KINDS[kind].title}{extension}")
     write(
         view,
@@ -54,7 +58,7 @@ def run(
         progress,
         title=project.name,
         simulated=project.simulated,
-        typing=typing_for(run, view, wanted.search(), progress) if kind == "typing" else None,
+        typing=typing,
         questions=wanted.questions,
     )
     return {"file": file_id}

@@ -7,5 +7,4 @@ from segdash.projects.project import Project
 
 
 def run(project: Project, progress: Progress, **options: Any) -> None:
-    progress(0.1, "Reading the file")
-    project.reread(**options)
+    project.reread(progress, **options)

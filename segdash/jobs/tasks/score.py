@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from segdash.analysis.scoring import Sizes, blocking, check_wave, compare_sizes
 from segdash.exports.shelf import required_file
-from segdash.progress import Progress
+from segdash.progress import Progress, portion
 from segdash.projects.project import Project
 from segdash.segments.segmentation import Segmentation
 from segdash.survey.read import read_survey
@@ -26,10 +26,11 @@ def run(
     wave: str,
     allow_missing: bool,
 ) -> dict[str, Any]:
+    progress(0, "Loading the segments")
     run = project.run(run_id)
     view = run.study().view(Segmentation.model_validate(segmentation))
-    progress(0, "Reading the new wave")
-    checked = check_wave(view.study.solution, read_survey(required_file(run, wave)))
+    survey = read_survey(required_file(run, wave), portion(progress, 0, 0.5))
+    checked = check_wave(view.study.solution, survey)
     result = Scored(mismatches=checked.mismatches)
     if not blocking(checked.mismatches, allow_missing):
         progress(0.5, "Placing the respondents")
