@@ -85,7 +85,8 @@ def csv_rows(path):
 def recalculated(soffice, path):
     """The workbook as LibreOffice saves it after calculating every formula."""
     folder = path.parent / "recalculated"
-    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    # Making a profile takes longer than the calculation, so the tests share one.
+    profile = f"-env:UserInstallation={(path.parent.parent / 'office').as_uri()}"
     command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder, path]
     subprocess.run(command, check=True, capture_output=True)
     return folder / path.name

@@ -87,6 +87,16 @@ class Sheet:
         """A row of one text over all the columns."""
         self.add((text, style), span=len(self.widths))
 
+    def fill_down(self, rows: range, column: int, formula: str, style: Style) -> None:
+        """A formula without a stored result in each row, whose number takes the place of "{row}"."""
+        look, parts = self.book.style(style), formula.split("{row}")
+        for row in (rows[0], rows[-1]):
+            self.cells.write_formula(row, column, str(row + 1).join(parts), look, "")
+        # write_formula would search every copy for functions newer than Excel 2007: most of the work.
+        first = self.cells.table[rows[0]][column]
+        for row in rows[1:-1]:
+            self.cells.table[row][column] = first._replace(formula=str(row + 1).join(parts))
+
     def heading(self, title: str, *notes: str) -> None:
         self.across(title, TITLE)
         for note in notes:

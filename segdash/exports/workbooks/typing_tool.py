@@ -58,6 +58,7 @@ def write_typing_tool(brief: Brief, path: Path) -> None:
         _one_person(person, spellings, view, asked, formulas)
         _batch(batch, view, asked, formulas)
         _accuracy(accuracy, view, typing, length)
+        brief.progress(0.7, "Packing the workbook")
 
 
 def _input(question: Asked) -> Style:
@@ -143,9 +144,11 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
     )
     sheet.freeze(ID_COLUMN + 1, header_rows=3)
     first = sheet.row
+    rows = range(first, first + BATCH_ROWS)
     for column, style in enumerate((INPUT, *map(_input, asked)), ID_COLUMN):
-        for row in range(first, first + BATCH_ROWS):
-            sheet.cells.write_blank(row, column, None, sheet.book.style(style))
+        look = sheet.book.style(style)
+        for row in rows:
+            sheet.cells.write_blank(row, column, None, look)
 
     def cell(column: int) -> str:
         return xl_rowcol_to_cell(0, column)[:-1] + "{row}"
@@ -167,8 +170,7 @@ def _batch(sheet: Sheet, view: View, asked: Sequence[Asked], formulas: Formulas)
         ),
     ]
     for column, formula, style in row_formulas:
-        for row in range(first, first + BATCH_ROWS):
-            _formula(sheet, row, column, f'IF({used},{formula},"")'.replace("{row}", str(row + 1)), style)
+        sheet.fill_down(rows, column, f'IF({used},{formula},"")', style)
 
     # The formulas can be filled down, so the warning counts them and does not assume where they end.
     beyond = f"INDEX(D:D,{first + 1}+COUNTA(A{first + 1}:A1048576)):{xl_rowcol_to_cell(1048575, inputs[-1])}"
