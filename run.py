@@ -6,6 +6,7 @@ python run.py test [pytest's arguments]  run the tests
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -16,6 +17,15 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def create_environment() -> None:
+    try:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    except BaseException:
+        # Left without its pip, it would make every later attempt fail too.
+        shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+        raise
+
+
 def set_up(extras: str) -> None:
     """Install once, and again when the dependencies have changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
@@ -24,7 +34,7 @@ def set_up(extras: str) -> None:
         return
     print("Setting up segdash. This takes a few minutes, once.", flush=True)
     if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+        create_environment()
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. The lines above say why.")
     stamp.write_text(wanted)

@@ -9,26 +9,36 @@ from pathlib import Path
 import pytest
 
 from segdash.examples.guests import guest_frame
-
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+from tests.manual import PAGES, fences, text_of
 
 
-def text_of(page):
-    return page.read_text(encoding="utf-8")
+def samples(page):
+    return [(language, sample) for language, sample in fences(page) if language in ("python", "sh")]
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if SAMPLE.search(text_of(page))], ids=lambda p: p.name
-)
+def test_no_fence_escapes_the_tests():
+    """Console fences and the two of the deployment are in test_docs_commands.py. The last is a diagram."""
+    others = [
+        (page.name, language)
+        for page in PAGES
+        for language, _ in fences(page)
+        if language not in ("python", "sh", "console")
+    ]
+    assert sorted(others, reverse=True) == [
+        ("deployment.md", "nginx"),
+        ("deployment.md", "ini"),
+        ("architecture.md", "text"),
+    ]
+
+
+@pytest.mark.parametrize("page", list(filter(samples, PAGES)), ids=lambda page: page.name)
 def test_samples_run_in_order(page, tmp_path, monkeypatch, program):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("SEGDASH_DATA_DIR", str(tmp_path / "data"))
     guest_frame().to_csv("guests.csv", index=False)
     names = {}
-    for language, sample in SAMPLE.findall(text_of(page)):
+    for language, sample in samples(page):
         if language == "python":
             exec(sample, names)
         else:
