@@ -8,6 +8,7 @@ import numpy as np
 
 from segdash.survey.cells import BLANKS, as_number
 from segdash.survey.codebook import NUMERIC, SEPARATORS, Variable
+from segdash.survey.decode import stray_words
 from segdash.survey.propose.tally import MAX_ANSWERS
 from segdash.survey.survey import Survey
 
@@ -207,13 +208,7 @@ def _unreadable(survey: Survey, used: list[Variable]) -> list[Finding]:
         if variable.kind not in NUMERIC or variable.derived:
             continue
         column = survey.table.columns[variable.column]
-        words = np.flatnonzero(np.isnan(column.numbers) & ~column.blank)
-        words = (
-            words[[code not in variable.missing for code in column.value_keys(words)]]
-            if len(words)
-            else words
-        )
-        if len(words):
+        if len(words := stray_words(column, variable)):
             text = (
                 f"{column.counts[words].sum():,} cell(s) of {_named([variable])} are not numbers, such as "
                 f"“{column.texts(words[:1])[0][:40]}”. They count as missing."

@@ -54,7 +54,7 @@ def real(numbers: np.ndarray) -> np.ndarray:
 
 def unguard(text: str) -> str:
     """Drops the apostrophe with which exports keep a spreadsheet from running text as a formula."""
-    return _GUARD.sub("", text) if text[:1] == "'" else text
+    return _GUARD.sub("", text)
 
 
 def parse_numbers(texts: pa.Array, decimal: str) -> np.ndarray:

@@ -25,6 +25,12 @@ def decode(column: Column, variable: Variable) -> np.ndarray:
     return column.spread(np.where(absent, np.nan, 0.0), np.nan)
 
 
+def stray_words(column: Column, variable: Variable) -> np.ndarray:
+    """Which distinct values of a numeric variable are neither numbers, blanks nor its missing codes."""
+    words = np.flatnonzero(np.isnan(column.numbers) & ~column.blank)
+    return words[np.array([code not in variable.missing for code in column.value_keys(words)], bool)]
+
+
 def split_cell(text: str, separator: str) -> list[str]:
     return [part for piece in text.split(separator) if (part := piece.strip())]
 

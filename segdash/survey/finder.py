@@ -18,11 +18,13 @@ class Finder:
         self._cut = [variable for variable in free if "…" in variable.label]
         self._index: dict[tuple[str, str], list[Variable]] = {}
         for variable in free:
+            item = "" if variable.separator else survey.table.columns[variable.column].heading.item
             for way in (
                 ("name", key(variable.name)),
                 ("name's letters", _letters(variable.name)),
                 ("label", key(variable.label)),
                 ("label's letters", _letters(variable.label)),
+                ("second header row", _letters(item)),
             ):
                 self._index.setdefault(way, []).append(variable)
 
@@ -36,14 +38,15 @@ class Finder:
                 ("label", key(text)),
                 ("label's letters", _letters(text)),
             ]
+        ways.append(("second header row", _letters(name)))
         matches = [self._index.get(way, []) for way in ways if way[1]]
         matches.append([variable for variable in self._cut if is_cut_from(variable.label, label or name)])
         return next((found[0] for found in matches if len(found) == 1), None)
 
 
 def _letters(text: str) -> str:
-    """SPSS names allow no spaces or punctuation. Q1_11 and Q11_1 stay apart."""
-    return " ".join(re.findall(r"[^\W_]+", plain(text)))
+    """Without spaces and punctuation, which SPSS names cannot have. Q1_11 and Q11_1 stay apart."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(re.findall(r"[^\W_]+", plain(text))))
 
 
 def is_cut_from(short: str, whole: str) -> bool:

@@ -12,16 +12,21 @@ MAX_SHEET_CELLS = 50_000_000
 
 
 def check_shape(rows: int, columns: int, max_cells: int | None = None) -> None:
-    for count, limit, what in (
-        (columns, MAX_COLUMNS, "columns"),
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, max_cells or MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise InputError(
-                f"The file has more than {limit:,} {what}, which is the limit for its format. "
-                "Remove the variables you do not need, or draw a sample of respondents."
-            )
+    _check(columns, MAX_COLUMNS, "columns")
+    _check(rows, MAX_ROWS, "rows")
+    check_cells(rows * columns, max_cells or MAX_CELLS)
+
+
+def check_cells(count: int, limit: int) -> None:
+    _check(count, limit, "cells")
+
+
+def _check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(
+            f"The file has more than {limit:,} {what}, which is the limit for its format. "
+            "Remove the variables you do not need, or draw a sample of respondents."
+        )
 
 
 def check_expansion(size: int) -> None:

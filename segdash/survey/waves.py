@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from segdash.survey.cells import as_number, key
 from segdash.survey.codebook import Codebook, Variable
-from segdash.survey.decode import decode
+from segdash.survey.decode import decode, stray_words
 from segdash.survey.finder import Finder, is_cut_from
 from segdash.survey.propose.tally import MAX_ANSWERS, Tally, tally
 from segdash.survey.propose.words import is_no, is_yes
@@ -101,8 +101,7 @@ def _match(variable: Variable, finder: Finder, found: list[Mismatch]) -> Variabl
 
 def _match_numbers(variable: Variable, now: Variable, column: Column, found: list[Mismatch]) -> Variable:
     variable = variable.but(missing=tuple(dict.fromkeys(variable.missing + now.missing)))
-    words = np.flatnonzero(np.isnan(column.numbers) & ~column.blank)
-    words = words[~np.isin(column.value_keys(words), variable.missing)] if len(words) else words
+    words = stray_words(column, variable)
     if count := int(column.counts[words].sum()):
         example = column.texts(words[:1])[0]
         if count > (~np.isnan(decode(column, variable))).sum():
@@ -115,9 +114,8 @@ def _match_numbers(variable: Variable, now: Variable, column: Column, found: lis
 def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[Mismatch]) -> Variable:
     by_code = {code: index for index, codes in enumerate(variable.codes) for code in codes}
     by_text = {key(answer): index for index, answer in enumerate(variable.answers)}
-    # Answers such as "0", "1", "2 or more" may have the codes 1, 2, 3. Which of the two does the file hold?
     answered = set(given.counts) - {*variable.missing, *now.missing}
-    worded = len(answered - set(by_text)) < len(answered - set(by_code))
+    worded = not given.labelled and _holds_wording(variable, answered, by_code, by_text, found)
     yes_no = variable.answers == ("No", "Yes")
     unfamiliar = [code for code in given.counts if code not in (*by_code, *variable.missing, *now.missing)]
     if yes_no and unfamiliar and now.answers == variable.answers and not now.guessed:
@@ -140,7 +138,7 @@ def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[
             place = int(is_yes(text))
         if place is not None:
             places[code] = place
-            if by_code.get(code, place) != place:
+            if by_code.get(code, place) != place and not worded:
                 moved.append(code)
         elif code in by_code:
             places[code], before = by_code[code], variable.answers[by_code[code]]
@@ -167,6 +165,25 @@ def _match_answers(variable: Variable, now: Variable, given: Tally, found: list[
         tuple(code for code in places if places[code] == index) for index in range(len(variable.answers))
     ]
     return variable.but(codes=codes, missing=tuple(code for code in variable.missing if code not in places))
+
+
+def _holds_wording(
+    variable: Variable,
+    given: set[str],
+    by_code: dict[str, int],
+    by_text: dict[str, int],
+    found: list[Mismatch],
+) -> bool:
+    """Whether bare numbers are the answers themselves, where "0" to "10" had the codes 1 to 11."""
+    no_answers, no_codes = len(given - set(by_text)), len(given - set(by_code))
+    unclear = sorted(code for code in given & set(by_text) & set(by_code) if by_text[code] != by_code[code])
+    if unclear and no_answers == no_codes:
+        message = (
+            f"In “{variable.name}”, {unclear[0]} may be that answer, or the code of "
+            f"“{variable.answers[by_code[unclear[0]]]}”. Export the wave with its value labels, as SPSS."
+        )
+        found.append(Mismatch(variable.name, "changed coding", message, blocking=True))
+    return no_answers < no_codes
 
 
 def _unmatched(

@@ -293,3 +293,16 @@ def test_a_remark_below_the_table_is_no_respondent(tmp_path, remark, padding):
 def test_a_last_respondent_who_only_wrote_a_comment_is_kept(tmp_path):
     rows = "".join(f"It was a {word} stay,yes,30\n" for word in ("fine", "long", "wet", "dull"))
     assert len(read(tmp_path, f"comment,spa,age\n{rows}I would come again,,\n")) == 5
+
+
+def test_a_file_that_is_not_unicode_raises_a_question_with_its_words(tmp_path):
+    text = "city,yes\nPlzeň,1\nBrno,0\n"
+    (question,) = read(tmp_path, text.encode("cp1250")).table.reading.doubts
+    assert "“Plzeò”" in question and "cp1250" in question
+    assert read(tmp_path, text.encode("cp1250"), encoding="cp1250").table.reading.doubts == ()
+    assert read(tmp_path, text).table.reading.doubts == ()
+
+
+def test_a_row_longer_than_a_block_is_read(tmp_path):
+    survey = read(tmp_path, f"id,essay\n1,short\n2,{'x' * 2_500_000}\n3,brief\n")
+    assert list(map(len, survey.text("essay"))) == [5, 2_500_000, 5]

@@ -225,3 +225,9 @@ def test_warnings_about_a_thin_sample_and_near_duplicates():
     assert basis_warnings(survey, ["hiking", "spa", "golf", "wine"]) == []
     thin, duplicate = basis_warnings(survey, ["hiking", "spa", "golf", "wine", "walking"])
     assert "80 per variable" in thin and "“hiking” and “walking”" in duplicate
+
+
+def test_a_slip_of_the_keyboard_leaves_a_scale_a_scale():
+    survey = of(trust=["Agre", "Strongly disagree", *AGREEMENT[1:] * 50])
+    assert (survey.variable("trust").kind, survey.variable("trust").answers) == ("ordinal", tuple(AGREEMENT))
+    assert answers(survey, "trust")[:2] == [None, "Strongly disagree"]

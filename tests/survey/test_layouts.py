@@ -180,3 +180,27 @@ def test_qualtrics_previews_are_pointed_out(tmp_path):
         tmp_path, "Status,Q1_1,Q1_2\nType,Car,Bike\n" + IMPORT_IDS + "Survey Preview,1,0\nIP Address,0,1\n"
     )
     assert [finding.topic for finding in findings(survey)] == ["previews"]
+
+
+@pytest.mark.parametrize("title", ["Spring wave\n", "Spring wave,,,\n", "Spring wave,,,\n\nGuests only,,,\n"])
+def test_a_title_between_two_header_rows_is_passed_over(tmp_path, title):
+    rows = "".join(f"{100 + n},{20 + n},{n % 2},{n % 5 + 1}\n" for n in range(12))
+    wording = "Respondent,How old are you?,Do you hike?,How was your stay?\n"
+    survey = read(tmp_path, f"id,q1,q2,q3\n{title}{wording}{rows}")
+    assert len(survey) == 12
+    assert survey.variable("q2").label == "Do you hike?"
+    assert "Spring wave" in survey.table.reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("above", "second", "below", "respondents"),
+    [
+        ("", "All guests of the spring wave,,\n", "", 12),
+        ("", "R_abc,,\n", "", 13),
+        ("", ",$,-\n", "", 12),
+        ("```\n", "", "```\n", 12),
+    ],
+)
+def test_only_respondents_count_as_rows(tmp_path, above, second, below, respondents):
+    rows = "".join(f"R_{n},{20 + n},{n % 2}\n" for n in range(12))
+    assert len(read(tmp_path, f"{above}id,spend,hiking\n{second}{rows}{below}")) == respondents

@@ -128,3 +128,27 @@ def test_ticks_and_multi_selects_keep_their_meaning():
         ["No", "Yes", "No"],
         ["Yes", "No", "Yes"],
     )
+
+
+@pytest.mark.parametrize("header", ["ID,1. Wi Fi,Top Speed\n", "Details,,\nid,1. WiFi,topSpeed\n"])
+def test_names_are_found_with_other_spaces_or_under_a_row_of_groups(tmp_path, header):
+    rows = "".join(f"{100 + n},{n % 5 + 1},{n % 2}\n" for n in range(20))
+    before = read(tmp_path, "id,1. WiFi,topSpeed\n" + rows)
+    aligned, mismatches = align(read(tmp_path, header + rows), before.codebook, ["1. WiFi", "topSpeed"])
+    assert mismatches == []
+    assert aligned.scores("1. WiFi")[:3].tolist() == [1, 2, 3]
+
+
+def test_a_missing_variable_is_not_replaced_by_its_near_namesake():
+    before = of(**{"Q5_1": [1, 2, 3], "Q5_-1": [3, 2, 1]})
+    _, (mismatch,) = align(of(Q5_1=[1, 2, 3]), before.codebook, ["Q5_1", "Q5_-1"])
+    assert (mismatch.variable, mismatch.problem) == ("Q5_-1", "missing variable")
+
+
+def test_labels_that_are_numbers_are_told_from_their_codes(tmp_path):
+    before = labelled(tmp_path, [1, 2, 3, 4], ["0", "1", "2", "3"])
+    for wave in (before, of(q=[1, 2, 3, 4]), of(q=[0, 1, 2, 3])):
+        aligned, mismatches = align(wave, before.codebook, ["q"])
+        assert (answers(aligned, "q"), mismatches) == (["0", "1", "2", "3"], [])
+    unclear = align(of(q=[1, 2, 3]), before.codebook, ["q"])[1][0]
+    assert unclear.blocking and "may be that answer" in unclear.message

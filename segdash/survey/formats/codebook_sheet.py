@@ -15,7 +15,7 @@ _LABELLED_CODE = re.compile(r"(?:^|; )(-?\d+(?:\.\d+)?|\.[a-z]) = ")
 
 
 def codebook_row(title: str, heading: Heading, variable: Variable | None) -> tuple[str, ...]:
-    coded = zip(variable.codes, variable.answers, strict=False) if variable else ()
+    coded = zip(variable.codes, variable.answers, strict=False) if variable and not variable.guessed else ()
     labels = heading.value_labels or {", ".join(codes) or "blank": answer for codes, answer in coded}
     # Where some numbers have a label, all are listed in the same way.
     bare = all(code == key(label) for code, label in labels.items())
@@ -51,7 +51,7 @@ def _described(column: Column, label: str, answers: str, missing: str, measure: 
         value_labels=labels,
         missing=tuple(code for code in codes if not re.fullmatch(r"\S*\d to \S*\d", code)),
         measure=measure if measure in ("nominal", "ordinal", "scale") else "",
-        reviewed=True,
+        reviewed=bool(measure),
     )
     by_label = {key(text): code for code, text in labels.items()}
     keys = column.value_keys()

@@ -25,12 +25,14 @@ def check_archive(path: Path) -> None:
 
 
 def _check_excel(sheet: IO[bytes]) -> None:
-    height = width = 0
+    height = width = filled = 0
     while block := sheet.read(1 << 22):
         cells = _CELL_REFERENCE.findall(block)
         height = max(height, int(cells[-1][1])) if cells else height
         width = max([width, *map(_column_number, {letters for letters, _ in cells})])
         limits.check_shape(height, width, limits.MAX_SHEET_CELLS)
+        filled += block.count(b"</c>")  # a cell need not give its place
+        limits.check_cells(filled, limits.MAX_SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:

@@ -13,9 +13,9 @@ from segdash.survey.table import Heading, unique_name
 Row = list[str]
 HEAD_ROWS = 60
 _NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ \-T]*(?:[AP]M|Z)?", re.I)
-NOTE = re.compile(r"(source|notes?|base|quelle|exported( on)?)\s?:.*")
+NOTE = re.compile(r"(source|notes?|base|quelle|exported( on)?)\s?:.*|```")
 _SENTENCE = re.compile(r"[^\W\d]{2,}\W+\w+\W+\w")
-_UNIT = re.compile(r"|-|%|\[\D*\]|\(\D*\)")
+_UNIT = re.compile(r"|[-%$€£¥]|\[\D*\]|\(\D*\)")
 _CODE_NAME = re.compile(r"[A-Za-z_][\w.#\-]*")
 _MONKEY_MARKS = {"response", "open-ended response", "antwort", "réponse", "respuesta", "risposta", "resposta"}
 
@@ -33,7 +33,8 @@ class Layout:
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     """From the first rows of a file, empty ones included."""
-    head = [[unguard(cell.strip()) for cell in row] for row in head]
+    head = [list(map(str.strip, row)) for row in head]
+    head = [list(map(unguard, row)) if "'" in "".join(row) else row for row in head]
     skip = _title_rows(head) if options.skip_rows is None else options.skip_rows
     if skip >= len(head) or not any(head[skip]):
         raise InputError(
@@ -123,7 +124,7 @@ def _header_rows(rows: list[Row]) -> tuple[int, str]:
     if len(rows) < 2:
         return 1, ""
     second, body = rows[1], rows[2:]
-    if [key(cell) for cell in (*names[:2], *second[:1])] == ["v1", "v2", "responseid"]:
+    if ("v1", "responseid") in zip(map(key, names), map(key, second), strict=True):
         return 2, "Qualtrics"
     if all(_UNIT.fullmatch(cell) for cell in second) and not any(
         all(map(_UNIT.fullmatch, row)) for row in body

@@ -66,7 +66,9 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         )
     chosen = ReadOptions(sheet=sheet.name, decimal=decimal)
     notes = [f"Labels and missing codes are those on the sheet “{codebook_sheet.SHEET}”."] if codebook else []
-    reading = Reading(format="workbook", options=chosen, sheets=names, notes=notes, doubts=doubts)
+    reading = Reading(
+        format="workbook", options=chosen, sheets=names, notes=tuple(notes), doubts=tuple(doubts)
+    )
     table = finish_table(columns, layout, reading)
     return Table.of(codebook_sheet.with_codebook(table.columns.values(), codebook), table.reading)
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from segdash.survey.cells import as_number, numbers_among
 from segdash.survey.codebook import Kind
 from segdash.survey.propose.families import is_write_in, says_yes_or_no, unticked_codes
+from segdash.survey.propose.missing import missing_of
 from segdash.survey.propose.numbers import missing_codes, numeric_kind
 from segdash.survey.propose.scales import direction, natural_order, scale_places
 from segdash.survey.propose.tally import Tally, declared_missing
@@ -97,36 +98,6 @@ def quantity(column: Column) -> Fields | None:
     return {"kind": "count" if kind == "count" else "metric", "missing": tuple(dict.fromkeys(missing))}
 
 
-def set_missing_codes(tally: Tally) -> None:
-    """Labelled values are answers, unless their label says otherwise."""
-    codes = [code for code in tally.counts if as_number(code) is not None]
-    if codes and tally.numeric:
-        numbers, counts = np.array(codes, float), np.array([tally.counts[code] for code in codes])
-        tally.set_missing([code for code in missing_codes(numbers, counts) if code not in tally.labelled])
-    elif strays := _strays(tally):
-        tally.set_missing(strays)
-    elif len(codes) <= 2 and len(tally.counts) > len(codes) + 1:  # a code among answers given as text
-        tally.set_missing(
-            [c for c in codes if (float(c) < -5 or c in ("99", "999")) and c not in tally.labelled]
-        )
-
-
-def _strays(tally: Tally) -> list[str]:
-    """The odd slip among numbers or among yes and no, which must not turn them into categories."""
-    if tally.labelled:
-        return []
-    for fits in (lambda code: as_number(code) is not None, lambda code: is_yes(code) or is_no(code)):
-        strays = [code for code in tally.counts if not fits(code)]
-        rare = sum(tally.counts[code] for code in strays) <= tally.counts.total() / 100
-        if strays and rare and not scale_places(list(tally.counts)[:25]):
-            return strays
-    return []
-
-
-def missing_of(tally: Tally) -> tuple[str, ...]:
-    return tuple(sorted({*tally.missing, *tally.blanks} - {""}, key=natural_order))
-
-
 def tick_box(tally: Tally, code: str) -> Fields:
     """Where the export marks "seen but not ticked" with 0 or -99, a blank means "not asked"."""
     unticked = unticked_codes(tally)
@@ -177,9 +148,8 @@ def text_order(tally: Tally, codes: list[str]) -> tuple[list[str], tuple[float, 
     if scale is None:
         return sorted(codes, key=natural_order), None
     places, stated = scale
-    return [code for _, code in sorted(zip(places, codes, strict=True))], tuple(
-        sorted(places)
-    ) if stated else ()
+    order = [code for _, code in sorted(zip(places, codes, strict=True))]
+    return order, tuple(sorted(places)) if stated else ()
 
 
 def categories(tally: Tally, kind: Kind, order: list[str]) -> Fields:
@@ -252,4 +222,6 @@ def _numbers(tally: Tally, heading: Heading, codes: list[str], shared: bool) -> 
     if any(re.fullmatch(r"0\d+", tally.shown.get(code, "")) for code in codes):
         return categories(tally, "nominal", codes)
     kind = numeric_kind(numbers, counts, heading_words(heading), shared)
+    if heading.reviewed and heading.measure:
+        kind = heading.measure if heading.measure != "scale" else "count" if kind == "count" else "metric"
     return categories(tally, kind, codes) if kind in ("nominal", "ordinal") else {"kind": kind}

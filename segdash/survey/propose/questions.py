@@ -14,23 +14,7 @@ _NUMBERED = re.compile(
     re.I,
 )
 _PREFIXED = re.compile(r"(\S+)[_.][^_.\s]+|([a-z]+)\d+", re.I)
-_MEANINGLESS = {
-    "q",
-    "v",
-    "x",
-    "f",
-    "var",
-    "col",
-    "column",
-    "item",
-    "question",
-    "frage",
-    "is",
-    "has",
-    "no",
-    "nb",
-    "num",
-}
+_MEANINGLESS = re.compile(r"[qvxf]|var|col|column|item|question|frage|is|has|no|nb|num")
 _EDGE = " \t\n-–:_./"
 
 
@@ -83,18 +67,15 @@ def _dashed(heading: Heading) -> str:
 
 def _word_prefix(heading: Heading) -> str:
     match = re.fullmatch(r"([^\W\d_]+)_\w+", heading.name)
-    return match[1] if match and key(match[1]) not in {*_MEANINGLESS, "n"} else ""
+    return match[1] if match and key(match[1]) != "n" and not _MEANINGLESS.fullmatch(key(match[1])) else ""
 
 
 def _prefixed(heading: Heading) -> str:
     match = _PREFIXED.fullmatch(heading.name)
     code = next(filter(None, match.groups())) if match else ""
     # Qualtrics numbers the separate questions of a block Q2.1, Q2.2…
-    return (
-        ""
-        if key(code) in _MEANINGLESS or (heading.label and re.fullmatch(r"[Qq]\d+\.\d+", heading.name))
-        else code
-    )
+    block = heading.label and re.fullmatch(r"[Qq]\d+\.\d+", heading.name)
+    return "" if block or _MEANINGLESS.fullmatch(key(code)) else code
 
 
 def stem_and_items(headings: list[Heading], code: str) -> tuple[str, list[str]]:

@@ -182,15 +182,9 @@ def _amounts(text: str) -> list[float]:
 
 
 def _nudge(text: str) -> float:
-    return (
-        0.999
-        if _BELOW.search(text)
-        else 1.002
-        if _ABOVE.search(text)
-        else 1.001
-        if _RANGE.search(text)
-        else 1
-    )
+    """Orders "under 5", "5", "5 to 9" and "over 5"."""
+    factors = ((_BELOW, 0.999), (_ABOVE, 1.002), (_RANGE, 1.001))
+    return next((factor for words, factor in factors if words.search(text)), 1)
 
 
 def _frequencies(texts: list[str]) -> Places:

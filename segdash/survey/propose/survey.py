@@ -8,6 +8,7 @@ from segdash.survey.codebook import Codebook, ReadOptions, Variable
 from segdash.survey.propose import kinds
 from segdash.survey.propose.families import is_write_in, self_named, split_families, tick_code
 from segdash.survey.propose.kinds import Fields
+from segdash.survey.propose.missing import set_missing_codes
 from segdash.survey.propose.multiselect import find_options, option_variables
 from segdash.survey.propose.questions import Question, find_questions, stem_and_items
 from segdash.survey.propose.response_sets import mention_variables
@@ -160,7 +161,7 @@ class _Proposal:
         total = pooled([self.tallies[name] for name in family])
         column = self.columns[family[0]]
         if not column.heading.missing and not column.heading.typed:
-            kinds.set_missing_codes(total)
+            set_missing_codes(total)
         fields = kinds.describe(total, column.heading, shared=len(family) > 1)
         if (
             len(family) == 1
