@@ -9,10 +9,12 @@ from functools import partial
 from playwright.sync_api import Browser, Page
 
 from benchmarks.everything.in_python import Steps
+from benchmarks.everything.meter import Repeats
 from benchmarks.everything.workload import EXPORTS, FORMATS, SEGMENTS, Workload, export_title
-from benchmarks.painting import click, go, median_paint, paint_seconds, rename
+from benchmarks.painting import click, go, paint_seconds, rename
 from segdash.projects.project import Project
 from segdash.projects.store import Store
+from segdash.segments.methods import METHODS
 from tests.browser.driving import (
     PATIENCE_MS,
     cancel_jobs,
@@ -27,6 +29,7 @@ from tests.browser.driving import (
 
 DESCRIBE_TABS = ("cards", "profile", "heat", "ranking", "banner", "targeting")
 WARM_UP_SECONDS = 6
+REPEATS = 4
 
 
 def steps(load: Workload, browser: Browser) -> Steps:
@@ -50,8 +53,9 @@ def steps(load: Workload, browser: Browser) -> Steps:
 
 def _building(page: Page, load: Workload, project: Project) -> Steps:
     settle(page)
-    yield "Open Data", partial(_open, page, "data")
-    yield "Open Build", partial(_open, page, "build")
+    yield "Open Data", partial(_returning, page, _visit("data"), _visit("build"))
+    paint_seconds(page, _visit("deliver"))
+    yield "Open Build", partial(_returning, page, _visit("build"), _visit("deliver"))
     page.evaluate(
         """(basis) => {
             const boxes = [...document.querySelectorAll("input[name=basis]")];
@@ -63,7 +67,7 @@ def _building(page: Page, load: Workload, project: Project) -> Steps:
     settle(page)
     yield "Select variables", partial(_rank, page)
     # The default comes last, and its validation is the only one left to run.
-    for method in load.methods[::-1]:
+    for method in reversed(METHODS):
         cancel_jobs(project.data_dir)
         go_to(page, "Build")
         page.evaluate(click(f"input[name=method][value={method}]"))
@@ -73,22 +77,21 @@ def _building(page: Page, load: Workload, project: Project) -> Steps:
 
 
 def _looking(page: Page) -> Steps:
-    yield "Open Validate", partial(_open, page, "validate")
-    yield "Open Explore", partial(_open, page, "explore")
+    for name in ("deliver", "validate", "present", "explore"):
+        elsewhere = _visit("build" if name == "deliver" else "deliver")
+        yield f"Open {name.capitalize()}", partial(_returning, page, _visit(name), elsewhere)
+    cuts = [go(cut=k) for k in (3, 4, 6, 7, SEGMENTS)]
     for tab in ("background", "variables", "segments"):
         paint_seconds(page, go(tab=tab, cut=2))
-        yield f"Move the cut: {tab}", partial(median_paint, page, [go(cut=k) for k in (3, 4, 6, 7, SEGMENTS)])
+        yield f"Move the cut: {tab}", partial(_each, page, cuts)
     paint_seconds(page, click(".segment-list button.swatch"))
-    yield (
-        "Split or merge",
-        partial(median_paint, page, [click("[data-edit=split]"), click("[data-edit=merge]")] * 2),
-    )
-    yield "Rename", partial(median_paint, page, [rename(f"Name {number}") for number in range(3)])
-    yield "Open Describe", partial(_open, page, "describe")
+    yield "Split or merge", partial(_each, page, [click("[data-edit=split]"), click("[data-edit=merge]")] * 2)
+    yield "Rename", partial(_each, page, [rename(f"Name {number}") for number in range(REPEATS)])
+    yield "Open Describe", partial(_returning, page, _visit("describe"), _visit("deliver"))
     for tab in DESCRIBE_TABS[::-1]:
-        yield f"Describe: {tab}", partial(paint_seconds, page, go(tab=tab))
-    yield "Open Present", partial(_open, page, "present")
-    yield "Open Deliver", partial(_open, page, "deliver")
+        elsewhere = go(tab="heat" if tab == "cards" else "cards")
+        yield f"Describe: {tab}", partial(_returning, page, go(tab=tab), elsewhere)
+    paint_seconds(page, _visit("deliver"))
 
 
 def _delivering(page: Page, load: Workload) -> Steps:
@@ -100,8 +103,17 @@ def _delivering(page: Page, load: Workload) -> Steps:
     yield "Score", partial(_score, page, load)
 
 
-def _open(page: Page, name: str) -> float:
-    return paint_seconds(page, f"segdash.visit(`{name}` + location.search.replace(/&(tab|focus)=\\w+/g, ''))")
+def _visit(name: str) -> str:
+    return f"segdash.visit(`{name}` + location.search.replace(/&(tab|focus)=\\w+/g, ''))"
+
+
+def _each(page: Page, actions: list[str]) -> Repeats:
+    return Repeats(paint_seconds(page, action) for action in actions)
+
+
+def _returning(page: Page, action: str, elsewhere: str) -> Repeats:
+    """Times the action, with a step away between its repeats."""
+    return Repeats(_each(page, [action, *[elsewhere, action] * (REPEATS - 1)])[::2])
 
 
 def _rank(page: Page) -> None:

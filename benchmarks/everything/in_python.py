@@ -16,6 +16,7 @@ from segdash.analysis.selection import rank_variables
 from segdash.analysis.study import Study
 from segdash.analysis.validation.run import validate
 from segdash.exports.deliverables import write
+from segdash.segments.methods import METHODS
 from segdash.segments.recipe import Recipe
 
 Steps = Iterator[tuple[str, Callable[[], object]]]
@@ -26,7 +27,7 @@ def steps(load: Workload) -> Steps:
         yield f"Read {extension}", partial(segdash.read_survey, load.file(extension))
     survey = segdash.read_survey(load.file())
     fit = partial(segdash.fit, survey, load.basis, weight=load.weight)
-    for method in load.methods:
+    for method in METHODS:
         yield f"Fit {method}", partial(fit, method)
     selecting = Recipe.of(survey, load.basis, "latent-class", weight=load.weight, select=True)
     yield "Select variables", partial(rank_variables, survey, selecting)

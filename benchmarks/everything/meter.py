@@ -1,5 +1,6 @@
 """Elapsed time and peak memory of one piece of work."""
 
+import statistics
 import threading
 import time
 from collections.abc import Callable
@@ -16,26 +17,32 @@ LISTING_EVERY = 10
 class Cost:
     seconds: float
     megabytes: float
+    first: float | None = None
+    """Where the work was repeated, the first time; `seconds` is then the median of the others."""
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} ({self.megabytes:,.0f})"
+        first = "" if self.first is None else f"{self.first:.2f}, "
+        return f"{first}{self.seconds:.2f} ({self.megabytes:,.0f})"
+
+
+class Repeats(list[float]):
+    """The seconds of each repeat of work that has timed itself."""
 
 
 def measure(work: Callable[[], object], processes: Callable[[], list[psutil.Process]]) -> Cost:
-    """The memory is that of the largest of the processes. Work that returns a float has timed itself."""
+    """The memory is that of the largest of the processes."""
     done, peaks = threading.Event(), [0]
 
-    def sample() -> None:
-        watched: list[psutil.Process] = []
+    def sample(watched: list[psutil.Process]) -> None:
         while True:
             # Listing processes costs more than reading their memory.
-            if len(peaks) % LISTING_EVERY == 1 or not watched:
+            if len(peaks) % LISTING_EVERY == 0 or not watched:
                 watched = processes()
             peaks.append(max(map(_resident, watched), default=0))
             if done.wait(SAMPLE_SECONDS):
                 return
 
-    sampler = threading.Thread(target=sample)
+    sampler = threading.Thread(target=sample, args=[processes()])
     sampler.start()
     start = time.perf_counter()
     try:
@@ -44,7 +51,9 @@ def measure(work: Callable[[], object], processes: Callable[[], list[psutil.Proc
     finally:
         done.set()
         sampler.join()
-    return Cost(result if type(result) is float else elapsed, max(peaks) / 1e6)
+    if isinstance(result, Repeats):
+        return Cost(statistics.median(result[1:]), max(peaks) / 1e6, result[0])
+    return Cost(elapsed, max(peaks) / 1e6)
 
 
 def _resident(process: psutil.Process) -> int:

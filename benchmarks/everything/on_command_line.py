@@ -6,6 +6,7 @@ from functools import partial
 
 from benchmarks.everything.in_python import Steps
 from benchmarks.everything.workload import EXPORTS, FORMATS, SEGMENTS, Workload, export_title
+from segdash.segments.methods import METHODS
 
 
 def segdash(*arguments: object) -> None:
@@ -19,7 +20,7 @@ def steps(load: Workload) -> Steps:
     weight = ["--weight", load.weight] if load.weight else []
     fit = partial(segdash, "fit", load.file(), "--basis", *load.basis, *weight)
     labels = ["--kind", "ids", "--out", load.folder / "out.csv"]
-    for method in load.methods:
+    for method in METHODS:
         yield f"Fit {method}", partial(fit, "--method", method, *labels)
     yield "Select variables", partial(fit, "--method", "latent-class", "--select", *labels)
     cut = partial(fit, "--segments", SEGMENTS)

@@ -5,7 +5,6 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -20,8 +19,6 @@ from segdash.cluster.warm import compile_kernels
 from tests.browser.driving import chromium
 
 Costs = dict[str, Cost]
-# On large data these take long enough that the interface makes no difference, so only Python times them.
-SLOW = ("forest-cull", "forest-pam", "tree-kmeans", "tree-pam")
 
 
 def costs(steps: Steps, processes: Callable[[], list[psutil.Process]]) -> Costs:
@@ -60,10 +57,8 @@ def time_size(size: str, interfaces: list[str], variants: tuple[bool, ...], seed
     for untidy in variants:
         with tempfile.TemporaryDirectory() as folder:
             load = write_workload(Path(folder), size, untidy, seed + untidy)
-            quicker = replace(load, methods=tuple(name for name in load.methods if name not in SLOW))
             for name in interfaces:
-                every_method = name == "python" or size == "small"
-                columns[name + "*" * untidy] = INTERFACES[name](load if every_method else quicker)
+                columns[name + "*" * untidy] = INTERFACES[name](load)
             if not untidy and "python" in interfaces:
                 columns["peer"] = in_fresh_python(in_python.peers, load)
     titles = sorted({title for column in columns.values() for title in column})

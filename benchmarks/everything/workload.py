@@ -7,7 +7,6 @@ import pandas as pd
 import pyreadstat
 
 from benchmarks.inputs import simulated_frame
-from segdash.segments.methods import METHODS
 
 SHAPES = {
     "small": (300, 10, 10),
@@ -33,7 +32,6 @@ class Workload:
     folder: Path
     basis: list[str]
     weight: str | None
-    methods: tuple[str, ...] = tuple(METHODS)
 
     def file(self, extension: str = ".csv") -> Path:
         return self.folder / f"survey{extension}"
