@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from segdash.cluster.options import Criterion
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import Report, map_reporting
 from segdash.progress import Progress, portion, silent
 from segdash.segments.fit import fit_recipe
 from segdash.segments.recipe import Recipe
@@ -138,13 +138,14 @@ def _frequencies(
     answers = solution.answers(survey)
     counted = np.flatnonzero((solution.labels(segments) > 0) & (answers.weights > 0))
 
-    def kept_in(resample: int) -> np.ndarray:
+    def kept_in(resample: int, report: Report) -> np.ndarray:
         rng = np.random.default_rng([solution.recipe.seed, resample])
         sample = answers.take(rng.choice(counted, len(counted)))
-        selection = solution.refit(sample, int(rng.integers(2**32)), levels=(segments,)).selection
+        seed = int(rng.integers(2**32))
+        selection = solution.refit(sample, seed, lambda done, _: report(done), levels=(segments,)).selection
         assert selection is not None
         return selection.kept[0]
 
     return np.mean(
-        map_threads(kept_in, range(resamples), lambda done: progress(done, "Checking in resamples")), 0
+        map_reporting(kept_in, range(resamples), lambda done: progress(done, "Checking in resamples")), 0
     )

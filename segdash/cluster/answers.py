@@ -26,6 +26,10 @@ class Answers:
     def take(self, rows: np.ndarray) -> "Answers":
         return replace(self, values=self.values[rows], weights=self.weights[rows])
 
+    def only(self, variable: int) -> "Answers":
+        own = slice(variable, variable + 1)
+        return Answers(self.values[:, own], self.scales[own], self.scores[own], self.weights)
+
     def owners(self) -> np.ndarray:
         """The variable behind each of `columns()`."""
         pairs = zip(self.scales, self.scores, strict=True)

@@ -8,6 +8,7 @@ import numpy as np
 from segdash.cluster.answers import Answers
 from segdash.cluster.fitted import BOX_QUANTILES, Fitted, Model, Placement
 from segdash.cluster.options import Options
+from segdash.cluster.patterns import distinct_rows
 from segdash.cluster.threads import map_threads
 from segdash.progress import Progress
 
@@ -38,12 +39,8 @@ class Renumbered:
 
 def holdable_levels(answers: Answers, wanted: tuple[int, ...]) -> tuple[int, ...]:
     """The levels with no more segments than answer patterns; failing any, the most that there can be."""
-    patterns = set()
-    for row in answers.values:
-        patterns.add(np.where(np.isnan(row), np.inf, row + 0.0).tobytes())
-        if len(patterns) >= wanted[-1]:
-            break
-    return tuple(k for k in wanted if k <= len(patterns)) or (len(patterns),)
+    patterns = len(distinct_rows(answers.values)[0])
+    return tuple(k for k in wanted if k <= patterns) or (patterns,)
 
 
 def flat_fit(
@@ -53,13 +50,12 @@ def flat_fit(
     options: Options,
     refit: Refit,
     progress: Progress,
-    placement: Placement | None = None,
+    placement: Placement,
 ) -> Fitted:
     """Finish a fit whose model numbers its segments 1 to k in any order.
 
-    Pass the model's `placement` of the answers if it is at hand. `refit` runs on several threads.
+    `placement` is the model's own, of the answers. `refit` runs on several threads.
     """
-    placement = placement or model.place(answers)
     numbered = Renumbered(model, stable_numbers(placement.labels, levels, answers.weights))
     placement = numbered.renumber(placement)
     if options.refit:

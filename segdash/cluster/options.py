@@ -23,4 +23,10 @@ class Options:
     forced: tuple[int, ...] = ()
     """Variables that selection must keep."""
     refit: bool = False
-    """One of many fits whose labels alone are wanted: no boxes, and the method may search less."""
+    """One of many fits whose labels alone are wanted: no boxes, and no error for lack of structure."""
+    thorough: bool = False
+    """Even a refit searches as hard as a run does."""
+
+    @property
+    def quick(self) -> bool:
+        return self.refit and not self.thorough

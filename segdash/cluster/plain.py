@@ -12,9 +12,9 @@ from segdash.cluster.kmeans import lloyd
 from segdash.cluster.lanes import LANES
 from segdash.cluster.nearest import distance_terms, nearest_centres, to_blocks
 from segdash.cluster.options import Options
-from segdash.cluster.runs import MOST_PASSES, base_runs
+from segdash.cluster.runs import MOST_PASSES, whole_runs
 from segdash.cluster.space import Points, Space, fit_space
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import Report, map_reporting, saying
 from segdash.progress import Progress, portion, silent
 
 STARTS, REFIT_STARTS, BOX_STARTS = 20, 10, 3
@@ -48,7 +48,7 @@ def fit_lvq(answers: Answers, options: Options, progress: Progress = silent) -> 
 
 def _fit(answers: Answers, options: Options, progress: Progress) -> Fitted:
     space, points = fit_space(answers)
-    starts = options.replicates or (REFIT_STARTS if options.refit else STARTS)
+    starts = options.replicates or (REFIT_STARTS if options.quick else STARTS)
     counts = tuple(k for k in options.levels if k <= len(points)) or (len(points),)
     found = _search(points, counts, starts, options, portion(progress, 0, 0.4))
     # Missing answers can leave fewer distinct points than patterns, and so fewer centres than were asked for.
@@ -79,17 +79,17 @@ def _search(
             np.random.default_rng(options.seed).choice(len(rows), LARGEST_SEARCH, replace=False)
         )
 
-    def best_centres(k: int) -> np.ndarray:
+    def best_centres(k: int, report: Report) -> np.ndarray:
         presentations = PRESENTATIONS_PER_CENTRE * k if options.base == "lvq" else 0
         seeds = streams(starts, options.seed, k)
-        runs = base_runs(features, gaps, searched, weights[searched], 0, k, presentations, 0.0, seeds)
+        runs = whole_runs(features, gaps, searched, weights[searched], k, presentations, seeds, report)
         best = np.lexsort((-runs.explained, (runs.held == 0).sum(1)))[0]
         centres = runs.centres[best][runs.held[best] > 0]
         if len(searched) < len(rows):
             lloyd(features, gaps, rows, weights, blocks, centres, 1 if presentations else MOST_PASSES, 1e-4)
         return centres[np.bincount(_nearest(points, blocks, centres), minlength=len(centres)) > 0]
 
-    return map_threads(best_centres, levels, lambda done: progress(done, "Trying random starts"))
+    return map_reporting(best_centres, levels, saying(progress, "Trying random starts"))
 
 
 def _nearest(points: Points, blocks: np.ndarray, centres: np.ndarray) -> np.ndarray:

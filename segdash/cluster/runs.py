@@ -10,8 +10,10 @@ from segdash.cluster.kmeans import lloyd
 from segdash.cluster.lvq import compete
 from segdash.cluster.nearest import to_blocks
 from segdash.cluster.seeding import first_centres
+from segdash.cluster.threads import Report
 
 MOST_PASSES = 300
+RUNS_TOGETHER = 5
 
 
 class Runs(NamedTuple):
@@ -27,6 +29,25 @@ class Runs(NamedTuple):
 
 def joined(parts: list[Runs]) -> Runs:
     return Runs(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def whole_runs(
+    features: np.ndarray,
+    gaps: np.ndarray,
+    members: np.ndarray,
+    weights: np.ndarray,
+    count: int,
+    presentations: int,
+    streams: np.ndarray,
+    report: Report,
+) -> Runs:
+    """`base_runs` on all the members, until nobody moves."""
+    parts = []
+    for first in range(0, len(streams), RUNS_TOGETHER):
+        report(first / len(streams))
+        batch = streams[first : first + RUNS_TOGETHER]
+        parts.append(base_runs(features, gaps, members, weights, 0, count, presentations, 0.0, batch))
+    return joined(parts)
 
 
 @kernel

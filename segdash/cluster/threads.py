@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
@@ -11,18 +11,25 @@ from typing import Any, TypeVar
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
+from segdash.progress import Progress
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Report = Callable[[float], None]
+"""Hears the share done."""
+
+REPORT_SECONDS = 0.2
 
 _worker = threading.local()
 _libraries = cache(ThreadpoolController)
+_cores = cache(cpu_count)
 
 
 def thread_count() -> int:
     """Threads for one call: SEGDASH_THREADS or every core, but one inside another pool."""
     if getattr(_worker, "busy", False):
         return 1
-    return int(os.environ.get("SEGDASH_THREADS") or 0) or cpu_count()
+    return int(os.environ.get("SEGDASH_THREADS") or 0) or _cores()
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
@@ -33,20 +40,55 @@ def one_blas_thread() -> AbstractContextManager[Any]:
     return nullcontext() if getattr(_worker, "busy", False) else _libraries().limit(limits=1, user_api="blas")
 
 
+def unheard(done: float) -> None:
+    """The report that nobody hears."""
+
+
+def saying(progress: Progress, step: str) -> Report:
+    return lambda done: progress(done, step)
+
+
 def map_threads(
-    work: Callable[[Task], Result], tasks: Iterable[Task], report: Callable[[float], None] | None = None
+    work: Callable[[Task], Result], tasks: Iterable[Task], report: Report = unheard
 ) -> list[Result]:
-    """The results in the order of the tasks. `report` hears the share done, on the calling thread."""
-    tasks = list(tasks)
-    threads = min(thread_count(), len(tasks))
-    pool = ThreadPoolExecutor(max(threads, 1), initializer=setattr, initargs=(_worker, "busy", True))
-    results = []
-    try:
-        with one_blas_thread():
-            for result in pool.map(work, tasks) if threads > 1 else map(work, tasks):
-                results.append(result)
-                if report:
-                    report(len(results) / len(tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results
+    """The results in the order of the tasks. `report` is called on the calling thread."""
+    return map_reporting(lambda task, _: work(task), tasks, report)
+
+
+def map_reporting(
+    work: Callable[[Task, Report], Result], tasks: Iterable[Task], report: Report = unheard
+) -> list[Result]:
+    """The same for long tasks, which report as they go. After an error, each stops at its next report."""
+    listed, abandoned = list(tasks), threading.Event()
+    threads, shares = min(thread_count(), len(listed)), [0.0] * len(listed)
+
+    def report_mean() -> None:
+        report(sum(shares) / len(shares))
+
+    def run(at: int) -> Result:
+        def note(done: float) -> None:
+            if abandoned.is_set():
+                raise CancelledError
+            shares[at] = done
+            if threads == 1:
+                report_mean()
+
+        result = work(listed[at], note)
+        note(1.0)
+        return result
+
+    with one_blas_thread():
+        if threads <= 1:
+            return list(map(run, range(len(listed))))
+        pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
+        try:
+            results = []
+            for future in [pool.submit(run, at) for at in range(len(listed))]:
+                while wait([future], REPORT_SECONDS).not_done:
+                    report_mean()
+                results.append(future.result())
+                report_mean()
+            return results
+        finally:
+            abandoned.set()
+            pool.shutdown(cancel_futures=True)

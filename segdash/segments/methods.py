@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 TREE_LEVELS = 24
 MOST_SEGMENTS = 40
 DEFAULT_LEVELS = range(2, 9)
+MOST_MODELLED, MOST_PREDICTED = 5000, 500
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Method:
     """The fields of a recipe that the method reads."""
     grows_tree: bool = False
     recommended: bool = False
+    most_variables: int | None = None
+    """For a method whose work grows with the square of the basis."""
 
     @property
     def fit(self) -> Callable[["Answers", "Options", "Progress"], "Fitted"]:
@@ -55,6 +58,7 @@ METHODS = {
         "latent.fit:fit_latent_class",
         ("select", "criterion"),
         recommended=True,
+        most_variables=MOST_MODELLED,
     ),
     "kmeans": Method("k-means", "The conventional method, fitted for each number.", "plain:fit_kmeans"),
     "lvq": Method("LVQ", "k-means learned one respondent at a time.", "plain:fit_lvq"),
@@ -62,14 +66,19 @@ METHODS = {
         "Random forest, then a model",
         "Second of five in Chrzan's comparison; it falls behind where most variables are noise.",
         "forests.fit:fit_forest_cull",
+        most_variables=MOST_MODELLED,
     ),
     "tree-kmeans": Method(
         "Trees with k-means",
         "Third of five in Chrzan's comparison, far behind latent classes.",
         "forests.fit:fit_tree_kmeans",
+        most_variables=MOST_PREDICTED,
     ),
     "tree-pam": Method(
-        "Trees with medoids", "Fourth of five in Chrzan's comparison.", "forests.fit:fit_tree_pam"
+        "Trees with medoids",
+        "Fourth of five in Chrzan's comparison.",
+        "forests.fit:fit_tree_pam",
+        most_variables=MOST_PREDICTED,
     ),
     "forest-pam": Method(
         "Random forest with medoids", "Last of five in Chrzan's comparison.", "forests.fit:fit_forest_pam"

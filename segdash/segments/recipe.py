@@ -70,6 +70,12 @@ class Recipe(BaseModel):
                 "There is nothing to segment on. Choose at least one yes/no item, rating, number or "
                 "category as the basis."
             )
+        method = METHODS[self.method]
+        if method.most_variables and len(self.basis) > method.most_variables:
+            raise InputError(
+                f"The basis has {len(self.basis):,} variables, and “{method.title}” takes at most "
+                f"{method.most_variables:,}. Choose fewer, or bagged clustering."
+            )
         for variable in map(survey.variable, self.basis):
             if variable.kind in _UNUSABLE:
                 raise InputError(
@@ -85,7 +91,7 @@ class Recipe(BaseModel):
             raise InputError(f"“{self.weight}” is the weight. Leave it out of the basis.")
         if strays := set(self.forced) - set(self.basis):
             raise InputError(f"“{min(strays)}” is forced into the selection. Add it to the basis too.")
-        if self.select and "select" not in METHODS[self.method].settings:
+        if self.select and "select" not in method.settings:
             raise InputError("Only the method “latent-class” selects variables on request.")
 
     @property

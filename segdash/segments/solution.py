@@ -7,16 +7,16 @@ from numbers import Integral
 from typing import Any, cast
 
 import numpy as np
-from scipy import sparse
 
 from segdash.cluster.answers import Answers
 from segdash.cluster.fitted import Fitted
 from segdash.errors import InputError
-from segdash.progress import silent
+from segdash.progress import Progress, silent
 from segdash.segments.basis import among, basis_answers, in_file_order, placeable
 from segdash.segments.branches import Branch, leaves_under, list_branches
 from segdash.segments.methods import METHODS
 from segdash.segments.recipe import Recipe
+from segdash.stats.sums import sum_segments
 from segdash.survey.codebook import Variable
 from segdash.survey.survey import Survey
 
@@ -93,10 +93,12 @@ class Solution:
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         """Values (respondents, ...) added up within every branch: (branches, ...)."""
-        labels = self.fitted.placement.labels
+        labels, ones = self.fitted.placement.labels, np.ones(len(values))
         if self.fitted.tree is None:
-            return np.concatenate([_sums(labels[row], k, values) for row, k in enumerate(self.levels)])
-        ends = _sums(labels[-1], self.levels[-1], values)
+            return np.concatenate(
+                [sum_segments(labels[row], k, values, ones) for row, k in enumerate(self.levels)]
+            )
+        ends = sum_segments(labels[-1], self.levels[-1], values, ones)
         below = [leaves_under(self.branches, branch.id) for branch in self.branches]
         return np.stack([ends[[self.branches[leaf].number - 1 for leaf in ids]].sum(axis=0) for ids in below])
 
@@ -136,21 +138,13 @@ class Solution:
         placement = in_file_order([(rows, self.fitted.model.place(among(answers, rows)))])
         return replace(self, fitted=replace(self.fitted, placement=placement))
 
-    def refit(self, answers: Answers, seed: int, **options: Any) -> Fitted:
+    def refit(self, answers: Answers, seed: int, progress: Progress = silent, **options: Any) -> Fitted:
         """The recipe's method on other answers. Keywords override its `Options`."""
         changed = replace(self.recipe.options(), **{"seed": seed, "refit": True, **options})
-        return METHODS[self.recipe.method].fit(answers, changed, silent)
+        return METHODS[self.recipe.method].fit(answers, changed, progress)
 
     def _row(self, k: int) -> int:
         if k not in self.levels:
             covered = f"{self.levels[0]} to {self.levels[-1]}" if len(self.levels) > 1 else self.levels[0]
             raise InputError(f"This solution has {covered} segments, not {k}. Choose a number that it has.")
         return self.levels.index(k)
-
-
-def _sums(labels: np.ndarray, segments: int, values: np.ndarray) -> np.ndarray:
-    respondents = len(labels)
-    indicator = sparse.csc_array(
-        (np.ones(respondents), labels, np.arange(respondents + 1)), shape=(segments + 1, respondents)
-    )
-    return (indicator @ values)[1:]

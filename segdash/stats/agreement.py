@@ -41,12 +41,8 @@ def best_match(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return linear_sum_assignment(table, maximize=True)
 
 
-def kappa(first: np.ndarray, second: np.ndarray, weights: np.ndarray | None = None) -> float:
-    """Cohen's kappa after the best match. A segment left without a partner agrees with none."""
-    return kappa_of(contingency(np.asarray(first), np.asarray(second), weights))
-
-
 def kappa_of(table: np.ndarray) -> float:
+    """Cohen's kappa after the best match. A segment left without a partner agrees with none."""
     shares = table / (table.sum() or 1)
     rows, columns = best_match(shares)
     by_chance = shares.sum(1)[rows] @ shares.sum(0)[columns]

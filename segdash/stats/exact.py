@@ -12,13 +12,12 @@ TIE = 1e-7
 def fisher_sparse(yes_a: np.ndarray, no_a: np.ndarray, yes_b: np.ndarray, no_b: np.ndarray) -> np.ndarray:
     """Fisher's two-sided p-values for 2 × 2 tables, each with a cell in which under five are expected."""
     size_a, size_b, yes, no = yes_a + no_a, yes_b + no_b, yes_a + yes_b, no_a + no_b
-    seen = np.where(size_a <= size_b, np.where(yes <= no, yes_a, no_a), np.where(yes <= no, yes_b, no_b))
     size, rare, total = np.minimum(size_a, size_b), np.minimum(yes, no), yes + no
     spare = total - size - rare
 
     count = np.arange(min(LARGEST_COUNT, np.minimum(size, rare).max(initial=0)))[:, None]
     steps = np.maximum(size - count, 0) * (rare - count) / ((count + 1) * (spare + count + 1))
-    chances = np.cumprod(np.vstack([np.ones(len(seen)), steps]), axis=0)
+    chances = np.cumprod(np.vstack([np.ones(len(size)), steps]), axis=0)
     cells_if_none = gammaln(size + 1) + gammaln(rare + 1) + gammaln(spare + 1)
     chance_seen = np.exp(cells_if_none - sum(gammaln(cell + 1) for cell in (yes_a, no_a, yes_b, no_b)))
     as_unlikely = (chances * (chances <= chance_seen * (1 + TIE))).sum(axis=0)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+
+from segdash.stats.sums import sum_segments
 
 BLOCK_ROWS = 512
 
@@ -27,9 +28,12 @@ class Scatter:
 
     def between(self, labels: np.ndarray) -> np.ndarray:
         """The sum of squares between segments, per column."""
-        members = csr_array((self.weights, labels.astype(np.int32), np.arange(len(labels) + 1))).T
-        sums = (members @ self.deviations)[1:]
-        sizes = members.sum(axis=1)[1:, None] if self._answered is None else (members @ self._answered)[1:]
+        segments = int(labels.max(initial=0))
+        sums = sum_segments(labels, segments, self.deviations, self.weights)
+        if self._answered is None:
+            sizes = np.bincount(labels, self.weights)[1:, None]
+        else:
+            sizes = sum_segments(labels, segments, self._answered, self.weights)
         return np.divide(np.square(sums), sizes, out=np.zeros(sums.shape), where=sizes > 0).sum(0)
 
     def variance_explained(self, labels: np.ndarray) -> float:

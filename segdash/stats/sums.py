@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
@@ -70,6 +71,12 @@ class Sums:
 def _beyond_rounding(larger: np.ndarray, smaller: np.ndarray, divisor: np.ndarray) -> np.ndarray:
     difference = larger - smaller
     return ratio(np.where(difference > 1e-11 * larger, difference, 0.0), divisor)
+
+
+def sum_segments(labels: np.ndarray, segments: int, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Weighted values (respondents, ...) added up by their labels, 1 to `segments`: (segments, ...)."""
+    starts = np.arange(len(labels) + 1, dtype=np.int32)
+    return (csc_array((weights, labels.astype(np.int32), starts), (segments + 1, len(labels))) @ values)[1:]
 
 
 def count_groups(groups: np.ndarray, size: int, weights: np.ndarray | None) -> np.ndarray:

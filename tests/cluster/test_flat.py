@@ -30,7 +30,8 @@ def fit(answers, names=((1, 2), (1, 2, 3))):
         shuffled = Thresholds((rng.permutation(2) + 1, rng.permutation(3) + 1))
         return shuffled.place(answers.take(rows)).labels
 
-    return flat.flat_fit(Thresholds(names), (2, 3), answers, Options((2, 3)), refit, silent)
+    model = Thresholds(names)
+    return flat.flat_fit(model, (2, 3), answers, Options((2, 3)), refit, silent, model.place(answers))
 
 
 def three_groups(times=1):

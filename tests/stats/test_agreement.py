@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import entropy
 from sklearn.metrics import adjusted_rand_score, cohen_kappa_score, jaccard_score
 
-from segdash.stats.agreement import adjusted_rand, contingency, jaccard, kappa, stability_across
+from segdash.stats.agreement import adjusted_rand, contingency, jaccard, kappa_of, stability_across
 
 
 @pytest.fixture
@@ -38,14 +38,14 @@ def test_kappa_equals_scikit_learn_under_the_best_of_all_matches(partitions):
     weights = np.random.default_rng(1).gamma(2, size=len(first))
     renamed = [np.array((0, *order))[second] for order in permutations(range(1, 5))]
     best = max(renamed, key=lambda labels: weights[labels == first].sum())
-    assert kappa(first, second, weights) == pytest.approx(
+    assert kappa_of(contingency(first, second, weights)) == pytest.approx(
         cohen_kappa_score(first, best, sample_weight=weights)
     )
 
 
 def test_kappa_counts_a_segment_without_a_partner_as_disagreement():
     first, second = np.array([1, 1, 1, 2, 2, 2]), np.array([2, 2, 2, 1, 1, 3])
-    assert kappa(first, second) == pytest.approx(cohen_kappa_score(first, [1, 1, 1, 2, 2, 3]))
+    assert kappa_of(contingency(first, second)) == pytest.approx(cohen_kappa_score(first, [1, 1, 1, 2, 2, 3]))
 
 
 def test_jaccard_equals_scikit_learn(partitions):
@@ -60,7 +60,7 @@ def test_stability_across_equals_one_minus_scipys_entropy(partitions):
 
 def test_unassigned_respondents_are_left_out():
     first, second = np.array([1, 1, 2, 2, 0, 1]), np.array([2, 2, 1, 1, 2, 0])
-    assert adjusted_rand(first, second) == kappa(first, second) == 1
+    assert adjusted_rand(first, second) == kappa_of(contingency(first, second)) == 1
 
 
 def test_many_segments_do_not_overflow_small_labels():

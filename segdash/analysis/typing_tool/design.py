@@ -20,11 +20,20 @@ class Coding:
     centre: float = 0.0
     spread: float = 1.0
 
+    @property
+    def width(self) -> int:
+        return 1 if self.table is None else len(self.table)
+
     def columns(self, values: np.ndarray) -> np.ndarray:
         if self.table is None:
             return np.nan_to_num((values - self.centre) / self.spread)[None]
-        blank = self.table.shape[1]
-        return np.pad(self.table, ((0, 0), (0, 1)))[:, np.nan_to_num(values, nan=blank).astype(np.intp)]
+        return look_up(self.table.T, values).T
+
+
+def look_up(table: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The row of each answer, and zeros for a blank."""
+    with_blank = np.concatenate([table, np.zeros((1, table.shape[1]))])
+    return with_blank.take(np.fmin(values, len(table)).astype(np.intp), axis=0)
 
 
 def learn_coding(variable: Variable, values: np.ndarray, weights: np.ndarray) -> Coding:

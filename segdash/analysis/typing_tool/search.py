@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from segdash.analysis.study import Study, View
 from segdash.analysis.typing_tool.selection import grow_tools
 from segdash.analysis.typing_tool.tool import Tool
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import Report, map_reporting, saying
 from segdash.errors import InputError
 from segdash.progress import Progress, silent
 from segdash.segments.recipe import MOST_CATEGORIES
@@ -107,21 +107,27 @@ def search_typing(
     labels, folds = labels[rows], np.arange(len(rows)) % FOLDS
     weights = study.weights[rows] / study.weights[rows].mean()
     members = (labels == np.arange(1, len(view.segments) + 1)[:, None]) * weights
-    answers = {variable.name: study.survey.values(variable.name)[rows] for variable in variables}
-    values = np.array(list(answers.values()))
+    values = np.array([study.survey.values(variable.name)[rows] for variable in variables])
+    shortest, longest = max(len(forced), 1), min(max(MOST_QUESTIONS, len(forced)), len(variables))
 
-    def grow(fold: int) -> list[Tool]:
+    def grow(fold: int, report: Report) -> list[Tool]:
         """Questions are chosen anew without each fold. The extra, last fold holds nobody."""
-        tools = grow_tools(variables, values[:, folds != fold], members[:, folds != fold], len(forced))
-        return list(islice(tools, max(len(forced) - 1, 0), max(MOST_QUESTIONS, len(forced))))
+        tools, growing = (
+            [],
+            grow_tools(variables, values[:, folds != fold], members[:, folds != fold], len(forced)),
+        )
+        for tool in islice(growing, longest):
+            tools.append(tool)
+            report(len(tools) / longest)
+        return tools[shortest - 1 :]
 
-    grown = map_threads(grow, range(FOLDS + 1), lambda done: progress(done, "Testing sets of questions"))
-    lengths = []
+    grown = map_reporting(grow, range(FOLDS + 1), saying(progress, "Testing sets of questions"))
+    answers = {variable.name: row for variable, row in zip(variables, values, strict=True)}
+    lengths, typed = [], np.empty_like(labels)
     for *trials, tool in zip(*grown, strict=True):
-        typed = np.zeros_like(labels)
         for fold, trial in enumerate(trials):
-            unseen = [answers[question.name][folds == fold] for question in trial.questions]
-            typed[folds == fold] = trial.classify(unseen)[0]
+            unseen = [answers[question.name][fold::FOLDS] for question in trial.questions]
+            typed[fold::FOLDS] = trial.classify(unseen)[0]
         hits, sizes = members @ (typed == labels), members.sum(axis=1)
         by_segment = tuple(hit / size if size else None for hit, size in zip(hits, sizes, strict=True))
         lengths.append(Length(tool=tool, accuracy=hits.sum() / sizes.sum(), by_segment=by_segment))

@@ -9,6 +9,9 @@ from segdash.analysis.typing_tool.logit import RIDGE, fit_logit, probabilities
 from segdash.analysis.typing_tool.tool import POINTS_PER_LOGIT, Question, Tool
 from segdash.survey.codebook import Variable
 
+BLOCK_CELLS = 100_000
+"""Of the candidates at a time, so that a thousand questions need no second copy."""
+
 
 def grow_tools(
     variables: Sequence[Variable], values: np.ndarray, members: np.ndarray, forced: int
@@ -20,9 +23,11 @@ def grow_tools(
     """
     weights = members.sum(axis=0)
     codings = [learn_coding(variable, row, weights) for variable, row in zip(variables, values, strict=True)]
-    blocks = [coding.columns(row) for coding, row in zip(codings, values, strict=True)]
-    owners = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
-    candidates = np.vstack(blocks)
+    widths = [coding.width for coding in codings]
+    owners, candidates = np.repeat(np.arange(len(codings)), widths), np.empty((sum(widths), len(weights)))
+    blocks = np.split(candidates, np.cumsum(widths)[:-1])
+    for block, coding, row in zip(blocks, codings, values, strict=True):
+        block[:] = coding.columns(row)
 
     chosen: list[int] = []
     columns = np.ones((1, len(weights)))
@@ -43,7 +48,7 @@ def grow_tools(
             patterns * len(weights) + answers, return_index=True, return_inverse=True
         )
         counts = np.array([np.bincount(patterns, row) for row in members])
-        start = np.pad(coefficients, ((0, 0), (0, len(blocks[best]))))
+        start = np.hstack([coefficients, np.zeros((len(members), widths[best]))])
         coefficients = fit_logit(np.ascontiguousarray(columns[:, first]), counts, start)
         yield _tool([(variables[at], codings[at]) for at in chosen], coefficients)
 
@@ -58,9 +63,14 @@ def _gains(
     # Only the part of a column that the chosen ones cannot predict is news.
     weighted = columns * doubt.sum(axis=0)
     gram = weighted @ columns.T + 1e-6 * np.eye(len(columns))
-    news = candidates - np.linalg.solve(gram, weighted @ candidates.T).T @ columns
-    slope = news @ (members - shares * weights).T
-    curvature = news**2 @ doubt.T
+    predicted, residuals = np.linalg.solve(gram, weighted @ candidates.T).T, members - shares * weights
+    slope, curvature = np.empty((2, len(candidates), len(members)))
+    step = max(BLOCK_CELLS // len(weights), 32)
+    for part in (slice(start, start + step) for start in range(0, len(candidates), step)):
+        news = predicted[part] @ columns
+        np.subtract(candidates[part], news, out=news)
+        slope[part] = news @ residuals.T
+        curvature[part] = np.square(news, out=news) @ doubt.T
     return ((slope**2 - curvature) / (curvature + RIDGE)).sum(axis=1)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel
 
+from segdash.analysis.typing_tool.design import look_up
 from segdash.analysis.typing_tool.logit import probabilities
 
 POINTS_PER_LOGIT = 100
@@ -23,7 +24,7 @@ class Question(BaseModel):
         points = np.array(self.points)
         if self.centre is not None:
             return np.nan_to_num(values - self.centre)[:, None] * points[0]
-        return np.pad(points, ((0, 1), (0, 0)))[np.nan_to_num(values, nan=len(points)).astype(np.intp)]
+        return look_up(points, values)
 
 
 class Tool(BaseModel):

@@ -3,8 +3,11 @@
 import numpy as np
 from scipy.special import ndtri
 
+from segdash.cluster.threads import Report, unheard
+
 SERIES_TERMS = 48
 BISECTIONS = 14
+STRIP = 8
 
 
 def normal_scores(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -45,7 +48,9 @@ def pairwise_correlations(columns: np.ndarray, weights: np.ndarray) -> np.ndarra
     return np.divide(covariances, np.sqrt(spread), out=np.zeros(spread.shape), where=spread > 1e-12)
 
 
-def latent_correlations(observed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+def latent_correlations(
+    observed: np.ndarray, coefficients: np.ndarray, report: Report = unheard
+) -> np.ndarray:
     """Tetrachoric correlations for yes/no pairs, and their like for every other pair of ordered variables.
 
     By Mehler's formula, functions of two normals with correlation r correlate by the sum over m of
@@ -53,14 +58,20 @@ def latent_correlations(observed: np.ndarray, coefficients: np.ndarray) -> np.nd
     inverts it.
     """
     latent = np.zeros(observed.shape)
-    for halving in range(1, BISECTIONS + 1):
-        implied = np.zeros(observed.shape)
-        for term in coefficients.T[::-1]:
-            implied += np.outer(term, term)
-            implied *= latent
-        latent += np.sign(observed - implied) / 2**halving
-    np.fill_diagonal(latent, 1)
-    return latent
+    # The lower triangle, in strips that stay in the cache through all the terms.
+    for start in range(0, len(latent), STRIP):
+        rows, columns = slice(start, start + STRIP), slice(start + STRIP)
+        terms = [np.outer(term[rows], term[columns]) for term in coefficients.T[::-1]]
+        strip = latent[rows, columns]
+        for halving in range(1, BISECTIONS + 1):
+            implied = np.zeros(strip.shape)
+            for term in terms:
+                implied += term
+                implied *= strip
+            strip += np.sign(observed[rows, columns] - implied) / 2**halving
+        report(min((start + STRIP) / len(latent), 1) ** 2)
+    below = np.tril(latent, -1)
+    return below + below.T + np.eye(len(below))
 
 
 def loadings(correlations: np.ndarray) -> np.ndarray:

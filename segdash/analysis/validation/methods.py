@@ -15,7 +15,7 @@ from segdash.analysis.validation.report import Spread
 from segdash.analysis.validation.sample import scatter_of, units_of
 from segdash.cluster.answers import Answers
 from segdash.cluster.options import Base, Options
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import Report, map_reporting
 from segdash.progress import Progress, portion, silent
 from segdash.segments.methods import METHODS
 from segdash.stats.agreement import adjusted_rand_of, contingency, kappa_of
@@ -97,19 +97,20 @@ def rerun(
 ) -> MethodResult:
     """A plain method gets one random start a run; a bagged one its usual number of replicates."""
 
-    def once(run_seed: int) -> dict[int, np.ndarray]:
+    def once(run_seed: int, report: Report) -> dict[int, np.ndarray]:
         options = Options(
             levels=LEVELS if contender.plain else (1, *LEVELS),
             seed=int(run_seed),
             replicates=1 if contender.plain else None,
             base=contender.base,
-            refit=contender.plain,
+            refit=True,
+            thorough=not contender.plain,
         )
-        fitted = METHODS[contender.method].fit(answers, options, silent)
+        fitted = METHODS[contender.method].fit(answers, options, lambda done, _: report(done))
         return dict(zip(fitted.levels, fitted.placement.labels, strict=True))
 
     seeds = np.random.SeedSequence(seed).generate_state(runs)
-    fits = map_threads(once, seeds, lambda done: progress(done, f"Rerunning {contender.title}"))
+    fits = map_reporting(once, seeds, lambda done: progress(done, f"Rerunning {contender.title}"))
     scatter, levels = scatter_of(answers, units_of(answers)), []
     for k in LEVELS:
         partitions = [fit[k] for fit in fits if k in fit]

@@ -15,7 +15,10 @@ from segdash.analysis.validation.correlations import (
     pairwise_correlations,
 )
 from segdash.cluster.answers import Answers
+from segdash.cluster.threads import saying
+from segdash.progress import Progress, portion, silent
 
+STEP = "Simulating surveys without segments"
 CALIBRATION_ROUNDS = 10
 CALIBRATION_RESPONDENTS = 10_000
 
@@ -67,7 +70,7 @@ def _weight_below(latent: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 class References:
-    def __init__(self, answers: Answers) -> None:
+    def __init__(self, answers: Answers, progress: Progress = silent) -> None:
         self._answers = answers
         self._margins: list[_Ordered | _Unordered] = []
         for values, scale in zip(answers.values.T, answers.scales, strict=True):
@@ -75,7 +78,7 @@ class References:
             margin = _Unordered if scale == "nominal" else _Ordered
             self._margins.append(margin(values[answered], answers.weights[answered]))
         self._owners = np.repeat(np.arange(len(self._margins)), [margin.width for margin in self._margins])
-        self._loadings = self._fit_loadings() if len(self._owners) else np.empty((0, 0))
+        self._loadings = self._fit_loadings(progress) if len(self._owners) else np.empty((0, 0))
 
     def shuffled(self, random: np.random.Generator) -> Answers:
         """Each column on its own in a random order: no structure at all."""
@@ -108,10 +111,11 @@ class References:
         scores, coefficients = (np.array(part) for part in zip(*scored, strict=True))
         return pairwise_correlations(scores.T, answers.weights), coefficients
 
-    def _fit_loadings(self) -> np.ndarray:
+    def _fit_loadings(self, progress: Progress) -> np.ndarray:
         observed, coefficients = self._correlate(self._answers)
         across = self._owners[:, None] != self._owners
-        latent = np.where(across, latent_correlations(observed, coefficients), np.eye(len(across)))
+        latent = latent_correlations(observed, coefficients, saying(portion(progress, 0, 0.1), STEP))
+        latent = np.where(across, latent, np.eye(len(across)))
         fitted = loadings(latent)
         if all(margin.width <= 1 for margin in self._margins) and np.linalg.eigvalsh(latent)[0] > 0:
             return fitted
@@ -120,7 +124,8 @@ class References:
         respondents = len(self._answers)
         pattern = self._answers.take(np.arange(max(respondents, CALIBRATION_RESPONDENTS)) % respondents)
         normals = np.random.default_rng(0).standard_normal((len(pattern), len(across)))
-        for _ in range(CALIBRATION_ROUNDS):
+        for done in range(CALIBRATION_ROUNDS):
+            progress(0.1 + 0.9 * done / CALIBRATION_ROUNDS, STEP)
             simulated, _ = self._correlate(self._deal(pattern, normals @ fitted.T))
             fitted = loadings(fitted @ fitted.T + 1.5 * across * (observed - simulated))
         return fitted

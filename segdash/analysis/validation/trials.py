@@ -1,7 +1,6 @@
 """Pairs of refits to bootstrap samples, of the data and of the two references."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +8,13 @@ from segdash.analysis.validation.references import References
 from segdash.analysis.validation.report import Contest, Effort, Spread
 from segdash.analysis.validation.sample import Sample, scatter_of
 from segdash.cluster.answers import Answers
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import Report, map_reporting
 from segdash.errors import InputError
-from segdash.progress import Progress, silent
+from segdash.progress import Progress, portion, silent
 from segdash.stats.agreement import adjusted_rand, contingency, jaccard
 
 SOURCES = ("data", "shuffled", "continuum")
+REFERENCES_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -35,32 +35,32 @@ class Trials:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self._done: dict[tuple[str, int, int | None, bool], Trial] = {}
-
-    @cached_property
-    def references(self) -> References:
-        return References(self.sample.answers)
+        self._references: References | None = None
 
     def run(self, source: str, effort: Effort, progress: Progress = silent) -> list[Trial]:
-        if source != "data":
-            self.references  # noqa: B018 (fitted once, before the threads start)
+        if source != "data" and self._references is None:
+            self._references = References(self.sample.answers, portion(progress, 0, REFERENCES_SHARE))
+            progress = portion(progress, REFERENCES_SHARE, 1)
 
-        def once(pair: int) -> Trial:
+        def once(pair: int, report: Report) -> Trial:
             key = (source, pair, effort.replicates, effort.full)
             if key not in self._done:
-                self._done[key] = self._trial(source, pair, effort)
+                self._done[key] = self._trial(source, pair, effort, lambda done, _: report(done))
             return self._done[key]
 
         step = "Refitting new samples" if source == "data" else f"Refitting the {source} reference"
-        return map_threads(once, range(effort.pairs), lambda done: progress(done, step))
+        return map_reporting(once, range(effort.pairs), lambda done: progress(done, step))
 
-    def _trial(self, source: str, pair: int, effort: Effort) -> Trial:
+    def _trial(self, source: str, pair: int, effort: Effort, progress: Progress) -> Trial:
         sample = self.sample
         random = np.random.default_rng([sample.solution.recipe.seed, SOURCES.index(source), pair])
         real = source == "data"
         # A new reference for every pair, so that their spread shows how surveys without segments differ.
-        answers = sample.answers if real else getattr(self.references, source)(random)
+        answers = sample.answers if real else getattr(self._references, source)(random)
         levels = sample.solution.levels if real else sample.judged
-        first, second = (self._refit(answers, levels, effort, random) for _ in range(2))
+        first, second = (
+            self._refit(answers, levels, effort, random, portion(progress, at, at + 0.5)) for at in (0, 0.5)
+        )
 
         scatter = scatter_of(answers, sample.units)
         stability, separation = np.full((2, len(sample.judged)), np.nan)
@@ -74,7 +74,12 @@ class Trials:
         return Trial(stability, separation, jaccards)
 
     def _refit(
-        self, answers: Answers, levels: tuple[int, ...], effort: Effort, random: np.random.Generator
+        self,
+        answers: Answers,
+        levels: tuple[int, ...],
+        effort: Effort,
+        random: np.random.Generator,
+        progress: Progress,
     ) -> dict[int, np.ndarray]:
         """Everyone's labels by level, from a fit to one bootstrap sample."""
         solution = self.sample.solution
@@ -82,7 +87,7 @@ class Trials:
         options = {"replicates": effort.replicates} if effort.replicates else {}
         try:
             fitted = solution.refit(
-                drawn, int(random.integers(2**31)), levels=levels, refit=not effort.full, **options
+                drawn, int(random.integers(2**31)), progress, levels=levels, thorough=effort.full, **options
             )
         except InputError:
             # A small sample may have drawn too few different respondents to split.

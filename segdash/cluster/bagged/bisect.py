@@ -46,19 +46,21 @@ def bisections(
     scores, spreads = _shared_directions(deviations, shares, noise * (1 - OWN_VARIANCE))
     # In units of the leading direction's spread, float32 serves a branch of any size.
     unit = spreads[0]
-    table = np.column_stack([scores / np.sqrt(unit), shares]).astype(np.float32)
+    table = np.empty((len(shares), len(spreads) + 1), np.float32)
+    table[:, :-1], table[:, -1] = scores / np.sqrt(unit), shares
     blocks = to_blocks(table, np.arange(len(table)))
     blocks[-1, -1, (len(table) - 1) % LANES + 1 :] = 0
     blur = noise * variance / unit
     softness = SOFTNESS * min(max(blur, LEAST_BLUR), 1)
 
     # A plane holds a factor per direction, then a constant. These starts are sharp cuts across one direction.
-    starts = [(direction, cut) for direction in range(len(spreads))[:START_DIRECTIONS] for cut in START_CUTS]
+    tried = np.arange(min(len(spreads), START_DIRECTIONS))
+    starts = np.zeros((len(tried), len(START_CUTS), table.shape[1]), np.float32)
+    starts[tried, :, tried] = 10 * np.sqrt(unit / spreads[tried, None])
+    starts[..., -1] = np.multiply(-10, START_CUTS)
     gain = None
     for penalty in (min(SIZE_PENALTY * blur, MOST_PENALTY), 0.0):
-        planes = np.zeros((len(starts), table.shape[1]), np.float32)
-        for plane, (direction, cut) in zip(planes, starts, strict=True):
-            plane[direction], plane[-1] = 10 * np.sqrt(unit / spreads[direction]), -10 * cut
+        planes = starts.reshape(-1, table.shape[1]).copy()
         gains = _soft_two_means(blocks, planes, penalty, softness)
         # The second split keeps the gain of the first, or it would jump the queue of branches.
         gain = max(gains.max(), LEAST_GAIN) * unit * weights.sum() if gain is None else gain
@@ -89,9 +91,8 @@ def _shared_directions(
     spreads, directions = spreads[kept], directions[:, kept]
     # The sign of an eigenvector is arbitrary.
     directions *= np.sign(directions[np.abs(directions).argmax(0), np.arange(len(kept))])
-    return deviations @ (
-        directions * np.sqrt(spreads / (covariance @ directions * directions).sum(0))
-    ), spreads
+    scales = np.sqrt(spreads / (covariance @ directions * directions).sum(0))
+    return deviations @ (directions * scales), spreads
 
 
 @kernel

@@ -15,10 +15,8 @@ def branch_boxes(
     Centres fitted to only the share `sampled` of the respondents vary more than they would on all.
     `noise` (centres, axes) is then the sampling variance of each, whose excess is taken out of the boxes.
     """
-    by_axis, boxes = (
-        np.ascontiguousarray(centres.T),
-        [np.full((len(BOX_QUANTILES), centres.shape[1]), np.nan)],
-    )
+    by_axis = np.ascontiguousarray(centres.T)
+    boxes = [np.full((len(BOX_QUANTILES), centres.shape[1]), np.nan)]
     box_of = np.zeros((len(splits), len(splits)), int)
     for level, holders in enumerate(ancestors(splits.parents)):
         for segment in {level, splits.parents[level]}:

@@ -7,6 +7,7 @@ import numpy as np
 from segdash.cluster.bagged.bisect import bisections
 from segdash.cluster.bagged.panel import Panel
 from segdash.cluster.bagged.splits import Splits
+from segdash.cluster.threads import Report, unheard
 
 NOISY = 0.3
 """Answers count as wholly noisy where the replicates leave this share of their variance unexplained."""
@@ -20,49 +21,70 @@ class _Split(NamedTuple):
     panels: tuple[Panel, Panel]
 
 
-def divide_centres(
-    centres: np.ndarray, held: np.ndarray, variances: np.ndarray, panel: Panel, leaves: int
-) -> Splits:
+class _Leaf(NamedTuple):
+    number: int
+    rows: np.ndarray
+    deviations: np.ndarray
+    weights: np.ndarray
+    panel: Panel
+
+
+class Division:
     """A centre weighs as much as it holds. `variances` are those of the respondents on each axis.
 
     The height of a level is the variance of the centres that is left within its branches.
     """
-    leaf_of, shares, parents = np.zeros(len(centres), int), held / held.sum(), [0]
-    # Weighted by itself, so that items which hardly anybody ticks do not count.
-    typical = float(variances @ variances / variances.sum())
-    unexplained = 1 - np.einsum("i,ij,ij", shares, centres, centres) / variances.sum()
-    noise = float(np.clip(unexplained / NOISY, 0, 1))
 
-    def examine(leaf: int, panel: Panel) -> tuple[float, _Split | None]:
-        """The sum of squares of a leaf's centres, and its best split."""
-        rows = np.flatnonzero(leaf_of == leaf)
-        deviations, weights = np.take(centres, rows, axis=0).astype(float), shares[rows]
+    def __init__(self, centres: np.ndarray, held: np.ndarray, variances: np.ndarray, panel: Panel) -> None:
+        self._centres, self._shares = centres, held / held.sum()
+        # Weighted by itself, so that items which hardly anybody ticks do not count.
+        self._typical = float(variances @ variances / variances.sum())
+        unexplained = 1 - np.einsum("i,ij,ij", self._shares, centres, centres) / variances.sum()
+        self._noise = float(np.clip(unexplained / NOISY, 0, 1))
+        self._leaf_of, self._parents = np.zeros(len(centres), int), [0]
+        self._squares, self._splits = dict[int, float](), dict[int, _Split]()
+        self._unexamined = [self._measure(0, panel)]
+        self._heights = [self._squares[0]]
+
+    def grow(self, leaves: int, report: Report = unheard) -> Splits:
+        """Go on from the last call, until there are so many leaves or none can be split."""
+        while len(self._parents) < leaves:
+            while self._unexamined:
+                self._examine(self._unexamined.pop())
+            if not self._splits:
+                break
+            leaf, new = max(sorted(self._splits), key=lambda at: self._splits[at].gain), len(self._parents)
+            split = self._splits.pop(leaf)
+            self._leaf_of[split.leaving] = new
+            self._parents.append(leaf)
+            self._unexamined = list(map(self._measure, (leaf, new), split.panels))
+            self._heights.append(min(sum(self._squares.values()), self._heights[-1]))
+            report(len(self._parents) / leaves)
+        return Splits(self._leaf_of.copy(), np.array(self._parents), np.array(self._heights))
+
+    def _measure(self, leaf: int, panel: Panel) -> _Leaf:
+        """Notes the sum of squares of a leaf's centres."""
+        rows = np.flatnonzero(self._leaf_of == leaf)
+        deviations, weights = self._centres.take(rows, axis=0).astype(float), self._shares[rows]
         deviations -= weights @ deviations / weights.sum()
-        squares = float(np.einsum("i,ij,ij", weights, deviations, deviations))
-        if len(parents) == leaves or squares <= 1e-12 * typical * weights.sum():
-            return squares, None
-        for gain, leaving in bisections(deviations, weights, typical, noise):
-            sides = np.zeros(len(centres), np.int8)
-            sides[rows] = 2 * leaving - 1
-            panels = panel.divide(sides)
-            turnout = _turnout(panels, weights @ leaving / weights.sum())
-            split = _Split(gain * min(turnout / ENOUGH_TURNOUT, 1), rows[leaving], panels)
+        self._squares[leaf] = float(np.einsum("i,ij,ij", weights, deviations, deviations))
+        return _Leaf(leaf, rows, deviations, weights, panel)
+
+    def _examine(self, leaf: _Leaf) -> None:
+        """Notes a leaf's best split, unless its centres are all alike."""
+        total = leaf.weights.sum()
+        if self._squares[leaf.number] <= 1e-12 * self._typical * total:
+            return
+        for gain, leaving in bisections(leaf.deviations, leaf.weights, self._typical, self._noise):
+            sides = np.zeros(len(self._centres), np.int8)
+            sides[leaf.rows] = 2 * leaving.view(np.int8) - 1
+            panels = leaf.panel.divide(sides)
+            turnout = _turnout(panels, leaf.weights @ leaving / total)
+            self._splits[leaf.number] = _Split(
+                gain * min(turnout / ENOUGH_TURNOUT, 1), leaf.rows[leaving], panels
+            )
             if turnout >= ENOUGH_TURNOUT:
                 break
-        return squares, split
-
-    branches = [examine(0, panel)]
-    heights = [branches[0][0]]
-    while len(parents) < leaves:
-        leaf = int(np.argmax([split.gain if split else -np.inf for _, split in branches]))
-        if not (split := branches[leaf][1]):
-            break
-        leaf_of[split.leaving] = len(parents)
-        parents.append(leaf)
-        branches[leaf] = examine(leaf, split.panels[0])
-        branches.append(examine(len(parents) - 1, split.panels[1]))
-        heights.append(min(sum(squares for squares, _ in branches), heights[-1]))
-    return Splits(leaf_of, np.array(parents), np.array(heights))
 
 
 def _turnout(panels: tuple[Panel, Panel], leaving_share: float) -> float:
@@ -71,5 +93,6 @@ def _turnout(panels: tuple[Panel, Panel], leaving_share: float) -> float:
     It is low for stray centres, which turn up in too few replicates to win anybody's vote. One respondent
     is added to both counts, so that a part too small for the panel to judge is not held back.
     """
-    won = np.array([panel.weights.sum() for panel in panels])
-    return float(np.min((won + 1) / (won.sum() * np.array([1 - leaving_share, leaving_share]) + 1)))
+    stay, leave = (panel.weights.sum() for panel in panels)
+    due = (stay + leave) * (1 - leaving_share), (stay + leave) * leaving_share
+    return float(min((stay + 1) / (due[0] + 1), (leave + 1) / (due[1] + 1)))

@@ -33,7 +33,7 @@ def default_effort(points: Points, options: Options) -> Effort:
     respondents = int(np.count_nonzero(points.pattern_of >= 0))
     draws = min(respondents, max(LARGEST_SAMPLE, 100 * options.centres))
     cells = min(draws, len(points)) * points.features.shape[1]
-    rule = REFIT_REPLICATES if options.refit else REPLICATES
+    rule = REFIT_REPLICATES if options.quick else REPLICATES
     # A wide basis makes the centres themselves costly, in the tree and on disk.
     room = rule[0] * FULL_EFFORT_WIDTH / (options.centres * points.features.shape[1])
     replicates = round(min(np.interp(np.log(cells), np.log(CELLS), rule), max(room, rule[-1])) / 10) * 10

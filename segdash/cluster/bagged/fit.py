@@ -1,13 +1,11 @@
 """Bagged clustering in its two forms."""
 
-from functools import partial
-
 import numpy as np
 
 from segdash.cluster.answers import Answers
 from segdash.cluster.bagged.agglomerative import merge_centres, top_splits
 from segdash.cluster.bagged.boxes import branch_boxes
-from segdash.cluster.bagged.divisive import divide_centres
+from segdash.cluster.bagged.divisive import Division
 from segdash.cluster.bagged.effort import Effort, default_effort, published_effort
 from segdash.cluster.bagged.numbering import settle
 from segdash.cluster.bagged.panel import draw_panel
@@ -17,6 +15,7 @@ from segdash.cluster.bagged.votes import BaggedModel, cast_ballots
 from segdash.cluster.fitted import Fitted, Tree
 from segdash.cluster.options import Options
 from segdash.cluster.space import Space, fit_space
+from segdash.cluster.threads import Report, saying, unheard
 from segdash.progress import Progress, portion, silent
 
 MOST_LEAVES = 250
@@ -40,15 +39,18 @@ def _fit(answers: Answers, options: Options, progress: Progress, by_vote: bool) 
         answers.weights,
         effort,
         options,
-        lambda done: progress(0.7 * done, "Clustering bootstrap samples"),
+        saying(portion(progress, 0, 0.7), "Clustering bootstrap samples"),
     )
     progress(0.7, "Building the tree")
     used, all_centres = runs.held > 0, runs.centres.astype(np.float32)
     centres, held = all_centres[used], runs.held[used]
     if by_vote:
-        grow = partial(divide_centres, centres, held, space.variances, draw_panel(points, all_centres, used))
+        grow = Division(centres, held, space.variances, draw_panel(points, all_centres, used)).grow
     else:
-        grow = partial(top_splits, merge_centres(centres, options.linkage))
+        merges = merge_centres(centres, options.linkage)
+
+        def grow(leaves: int, report: Report = unheard) -> Splits:
+            return top_splits(merges, leaves)
 
     def leaf_table(splits: Splits) -> np.ndarray:
         table = np.zeros(used.shape, np.uint8)
@@ -57,18 +59,15 @@ def _fit(answers: Answers, options: Options, progress: Progress, by_vote: bool) 
 
     # Leaves that win no respondent are given up. A few spare ones, or else a deeper tree, make up for them.
     wanted = min(max(options.levels), len(points))
-    leaves, placing = wanted + wanted // 6, portion(progress, 0.8, 0.98)
-
-    def report(done: float) -> None:
-        placing(done, "Placing respondents")
-
+    leaves, attempt = wanted + wanted // 6, portion(progress, 0.7, 0.99)
     while True:
-        grown = grow(leaves)
-        ballots = cast_ballots(points, all_centres, leaf_table(grown), len(grown), report)
+        grown = grow(leaves, saying(portion(attempt, 0, 0.3), "Building the tree"))
+        placing = saying(portion(attempt, 0.3, 0.8), "Placing respondents")
+        ballots = cast_ballots(points, all_centres, leaf_table(grown), len(grown), placing)
         splits, ballots = settle(grown, ballots, centres, points.weights, by_vote, wanted)
         if len(splits) == wanted or len(grown) < leaves or leaves >= min(4 * wanted, MOST_LEAVES):
             break
-        leaves, placing = min(2 * leaves, MOST_LEAVES), portion(progress, 0.98, 0.98)
+        leaves, attempt = min(2 * leaves, MOST_LEAVES), portion(attempt, 0.8, 1)
 
     model = BaggedModel(space, all_centres, leaf_table(splits), splits.parents, by_vote)
     per_leaf = np.bincount(splits.leaf_of)

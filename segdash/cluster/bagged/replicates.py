@@ -1,7 +1,5 @@
 """The base method on bootstrap samples."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from segdash.cluster.bagged.effort import Effort
@@ -9,7 +7,7 @@ from segdash.cluster.draws import streams
 from segdash.cluster.options import Options
 from segdash.cluster.runs import Runs, base_runs, joined
 from segdash.cluster.space import Points
-from segdash.cluster.threads import map_threads, thread_count
+from segdash.cluster.threads import Report, map_threads, thread_count
 
 SETTLED = 0.004
 """k-means ends when no more than this share of a sample changes centre in a pass."""
@@ -22,7 +20,7 @@ def run_replicates(
     weights: np.ndarray,
     effort: Effort,
     options: Options,
-    report: Callable[[float], None],
+    report: Report,
 ) -> Runs:
     """Respondents are drawn with equal chance and carry their weights, so centres show the sampling error."""
     replicates, draws = effort.replicates, effort.draws

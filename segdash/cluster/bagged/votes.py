@@ -1,6 +1,5 @@
 """Respondents are placed in the tree by the centres nearest to them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from segdash.cluster.fitted import Placement
 from segdash.cluster.lanes import LANES
 from segdash.cluster.nearest import TILE, distance_terms, nearest_centres, to_blocks
 from segdash.cluster.space import Points, Space
-from segdash.cluster.threads import map_threads, thread_count
+from segdash.cluster.threads import Report, map_threads, thread_count, unheard
 
 BATCH_CELLS = 100_000
 """The features of a batch stay in a core's own cache while every replicate votes on them."""
@@ -59,7 +58,7 @@ def cast_ballots(
     centres: np.ndarray,
     leaf_of: np.ndarray,
     leaves: int,
-    report: Callable[[float], None] | None = None,
+    report: Report = unheard,
 ) -> Ballots:
     ballots = Ballots(np.empty((leaves, len(points)), np.int32), np.zeros(len(points), np.int64))
     replicates, count, axes = centres.shape

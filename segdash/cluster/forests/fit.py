@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,19 +17,34 @@ from segdash.cluster.forests.spaces import LeafPoints, NearestPrototype, SharedL
 from segdash.cluster.forests.unsupervised import grow_forest
 from segdash.cluster.latent.fit import fit_latent_class
 from segdash.cluster.options import Options
-from segdash.cluster.runs import base_runs
+from segdash.cluster.runs import whole_runs
+from segdash.cluster.threads import Report, map_reporting, saying, unheard
 from segdash.errors import InputError
 from segdash.progress import Progress, portion
 
 LEAST_IMPORTANCE = 2.0
 STARTS, REFIT_STARTS = 100, 5
 MOST_CLUSTERED = 10_000
+MOST_BYTES_KEPT = 100_000_000
+"""Everyone is sent down the trees just once where their descriptions fit into this."""
 
 Space = SharedLeaves | LeafPoints
-Clustering = Callable[
-    [Space, np.ndarray, np.ndarray, tuple[int, ...], bool, np.random.Generator], tuple[np.ndarray, ...]
-]
-"""From described respondents, weights, levels and whether to be quick, to each level's prototypes."""
+
+
+class _Task(NamedTuple):
+    """Respondents to be clustered, as a space describes them."""
+
+    space: Space
+    described: np.ndarray
+    weights: np.ndarray
+    levels: tuple[int, ...]
+    quick: bool
+    rng: np.random.Generator
+    report: Report = unheard
+
+
+Clustering = Callable[[_Task], tuple[np.ndarray, ...]]
+"""Gives each level's prototypes."""
 
 
 def fit_forest_cull(answers: Answers, options: Options, progress: Progress) -> Fitted:
@@ -71,48 +87,42 @@ def _fit(
 ) -> Fitted:
     coding, rng = Coding.of(answers), np.random.default_rng(options.seed)
     inputs = coding.inputs(answers)
-    space = grow_space(answers, inputs, options, portion(progress, 0, 0.6))
+    space = grow_space(answers, inputs, options, portion(progress, 0, 0.5))
     sample = np.sort(rng.permutation(len(answers))[:MOST_CLUSTERED])
     described, wanted = space.describe(inputs[sample]), holdable_levels(answers, options.levels)
-    found = cluster(space, described, answers.weights[sample], wanted, options.refit, rng)
+    report = saying(portion(progress, 0.5, 0.6), "Forming segments")
+    found = cluster(_Task(space, described, answers.weights[sample], wanted, options.quick, rng, report))
     # The trees may tell fewer respondents apart than their answers do.
     prototypes = tuple(own for k, own in zip(wanted, found, strict=True) if len(own) == k) or found[:1]
     model, levels = NearestPrototype(coding, space, prototypes), tuple(map(len, prototypes))
 
+    everyone = described if len(sample) == len(answers) else None
+    if everyone is None and not options.refit and described[0].nbytes * len(answers) <= MOST_BYTES_KEPT:
+        everyone = space.describe(inputs)
+
     def refit(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         drawn, position = np.unique(rows, return_inverse=True)
-        again = described[drawn] if len(sample) == len(answers) else space.describe(inputs[drawn])
-        moved = cluster(space, again, np.bincount(position, answers.weights[rows]), levels, True, rng)
+        again = space.describe(inputs[drawn]) if everyone is None else everyone[drawn]
+        moved = cluster(_Task(space, again, np.bincount(position, answers.weights[rows]), levels, True, rng))
         return replace(model, prototypes=moved).nearest(again)[:, position]
 
-    return flat_fit(model, levels, answers, options, refit, portion(progress, 0.7, 1))
+    placement = model.place(answers, saying(portion(progress, 0.6, 0.7), "Placing respondents"))
+    return flat_fit(model, levels, answers, options, refit, portion(progress, 0.7, 1), placement)
 
 
-def _medoids(
-    space: Space,
-    described: np.ndarray,
-    weights: np.ndarray,
-    levels: tuple[int, ...],
-    quick: bool,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, ...]:
-    return find_medoids(
-        described, weights, space.distances, levels, rng, MOST_COMPARED // (2 if quick else 1)
-    )
+def _medoids(task: _Task) -> tuple[np.ndarray, ...]:
+    most = MOST_COMPARED // (2 if task.quick else 1)
+    return find_medoids(task.described, task.weights, task.space.distances, task.levels, task.rng, most)
 
 
-def _centres(
-    space: Space,
-    described: np.ndarray,
-    weights: np.ndarray,
-    levels: tuple[int, ...],
-    quick: bool,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, ...]:
-    rows, no_gaps, found = np.arange(len(described)), np.zeros(0, np.int64), []
-    for k in levels:
-        seeds = streams(REFIT_STARTS if quick else STARTS, int(rng.integers(2**63)), k)
-        runs = base_runs(np.ascontiguousarray(described), no_gaps, rows, weights, 0, k, 0, 0.0, seeds)
+def _centres(task: _Task) -> tuple[np.ndarray, ...]:
+    points, no_gaps = np.ascontiguousarray(task.described), np.zeros(0, np.int64)
+    starts = REFIT_STARTS if task.quick else STARTS
+    seeds = {k: streams(starts, int(task.rng.integers(2**63)), k) for k in task.levels}
+
+    def best_centres(k: int, report: Report) -> np.ndarray:
+        runs = whole_runs(points, no_gaps, np.arange(len(points)), task.weights, k, 0, seeds[k], report)
         best = runs.explained.argmax()
-        found.append(runs.centres[best][runs.held[best] > 0].astype(np.float32))
-    return tuple(found)
+        return runs.centres[best][runs.held[best] > 0].astype(np.float32)
+
+    return tuple(map_reporting(best_centres, task.levels, task.report))

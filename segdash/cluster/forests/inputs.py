@@ -43,6 +43,8 @@ def _category_ranks(answers: Answers) -> tuple[np.ndarray | None, ...]:
 
     The line is the first axis of the variable's correspondence with all the others.
     """
+    if "nominal" not in answers.scales:
+        return (None,) * len(answers.scales)
     columns, owners = answers.columns().astype(float), answers.owners()
     weights = answers.weights[:, None] * ~np.isnan(columns)
     columns = np.nan_to_num(columns)

@@ -25,13 +25,13 @@ MOST_GROWN_ON, MOST_REFITTED_ON = 3000, 600
 
 
 def grow_predictive(answers: Answers, inputs: np.ndarray, options: Options, progress: Progress) -> LeafPoints:
-    most = MOST_REFITTED_ON if options.refit else MOST_GROWN_ON
-    order, owners = np.random.default_rng(options.seed).permutation(len(answers)), answers.owners()
+    most = MOST_REFITTED_ON if options.quick else MOST_GROWN_ON
+    order = np.random.default_rng(options.seed).permutation(len(answers))
 
     def pruned_tree(variable: int) -> tuple[Any, int]:
         """The tree, and the number of its nodes that cross-validation supports."""
         rows = order[~np.isnan(answers.values[order, variable])][:most]
-        targets = answers.take(rows).columns()[:, owners == variable].astype(float)
+        targets = answers.only(variable).take(rows).columns().astype(float)
         if len(rows) < 4 or not np.ptp(targets, axis=0).any():
             return None, 1
         targets = (targets - targets.mean(axis=0)) / np.sqrt(targets.var(axis=0).mean())
@@ -46,7 +46,7 @@ def grow_predictive(answers: Answers, inputs: np.ndarray, options: Options, prog
             return grow(*sample, state, min_impurity_decrease=LEAST_GAIN, **limits)
 
         tree, errors = grown_on(slice(None)), np.zeros(MOST_LEAVES)
-        folds = 5 if len(rows) <= 1000 and not options.refit else 2
+        folds = 5 if len(rows) <= 1000 and not options.quick else 2
         for fold in range(folds if tree.node_count > 1 else 0):
             out = np.arange(len(rows)) % folds == fold
             errors += _errors_by_size(grown_on(~out), predictors[out], targets[out], weights[out])

@@ -9,6 +9,7 @@ from segdash.cluster.compiled import kernel
 from segdash.cluster.fitted import Placement
 from segdash.cluster.forests.inputs import Coding
 from segdash.cluster.forests.trees import Trees
+from segdash.cluster.threads import Report, map_threads, unheard
 
 BLOCK = 4096
 
@@ -54,10 +55,12 @@ class NearestPrototype:
     prototypes: tuple[np.ndarray, ...]
     """Per level, the medoids or centres as the space describes them."""
 
-    def place(self, answers: Answers) -> Placement:
+    def place(self, answers: Answers, report: Report = unheard) -> Placement:
         inputs = self.coding.inputs(answers)
         blocks = (inputs[start : start + BLOCK] for start in range(0, len(inputs), BLOCK))
-        labels = np.hstack([self.nearest(self.space.describe(block)) for block in blocks])
+        labels = np.hstack(
+            map_threads(lambda block: self.nearest(self.space.describe(block)), blocks, report)
+        )
         labels[:, np.isnan(answers.values).all(axis=1)] = 0
         return Placement(labels)
 

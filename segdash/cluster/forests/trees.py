@@ -9,6 +9,8 @@ import numpy as np
 from segdash.cluster.compiled import kernel
 
 LEAF = -1
+MOST_NODES = 1 << 16
+BLOCK = 1024
 
 
 def grow(
@@ -73,11 +75,26 @@ def _descend_all(
     inputs: np.ndarray,
     leaves: np.ndarray,
 ) -> None:
+    """Each node parts its respondents in place, which needs no branch that a processor could mispredict."""
+    rows, spans = np.empty(BLOCK, np.uint32), np.empty((MOST_NODES, 2), np.uint32)
     # A block of respondents and one tree stay in the cache together.
-    for start in range(0, len(inputs), 256):
+    for start in range(0, len(inputs), BLOCK):
+        size = min(BLOCK, len(inputs) - start)
         for tree, root in enumerate(roots):
-            for row in range(start, min(start + 256, len(inputs))):
-                node = root
-                while variables[node] != LEAF:
-                    node = root + children[node, int(inputs[row, variables[node]] > thresholds[node])]
-                leaves[row, tree] = node - root
+            for at in range(size):
+                rows[at] = start + at
+            spans[0, 0], spans[0, 1] = 0, size
+            # Children come after their parent.
+            for node in range(root, roots[tree + 1] if tree + 1 < len(roots) else len(variables)):
+                first, last = np.uint64(spans[node - root, 0]), np.uint64(spans[node - root, 1])
+                if variables[node] == LEAF:
+                    for at in range(first, last):
+                        leaves[rows[at], tree] = node - root
+                    continue
+                variable, threshold, middle = np.uint32(variables[node]), thresholds[node], first
+                for at in range(first, last):
+                    row = rows[at]
+                    rows[at], rows[middle] = rows[middle], row
+                    middle += np.uint64(inputs[row, variable] <= threshold)
+                low, high = children[node, 0], children[node, 1]
+                spans[low, 0], spans[low, 1], spans[high, 0], spans[high, 1] = first, middle, middle, last

@@ -36,7 +36,7 @@ def grow_forest(
 ) -> Forest:
     """Each tree gets half the respondents, and as many imitations of its own."""
     respondents, variables = inputs.shape
-    bag = min(max(respondents // 2, 1), MOST_IN_BAG // (3 if options.refit else 1))
+    bag = min(max(respondents // 2, 1), MOST_IN_BAG // (3 if options.quick else 1))
     trial = min(respondents - bag, MOST_TESTED)
     chances = weights / weights.sum()
     leaf = max(bag // (IMPORTANCE_LEAVES if tested else PROXIMITY_LEAVES), 1)
@@ -68,7 +68,7 @@ def grow_forest(
             grown.append((tree, losses))
         return grown
 
-    count = options.replicates or (REFIT_TREES if options.refit else TREES)
+    count = options.replicates or (REFIT_TREES if options.quick else TREES)
     batches = map_threads(
         batch, range(0, count, TREES_PER_TASK), lambda done: progress(done, "Growing trees")
     )

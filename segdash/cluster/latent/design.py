@@ -82,10 +82,9 @@ class Design:
         return self.features.min(axis=1) < 0
 
     @cached_property
-    def membership(self) -> np.ndarray:
-        """(features, variables): 1 where a feature belongs to a variable."""
-        owners = np.concatenate([[-1], *(family.owners for family in self.families)])
-        return (owners[:, None] == np.arange(self.variables)).astype(self.features.dtype)
+    def owners(self) -> np.ndarray:
+        """(features - 1,): the variable behind each feature but the first."""
+        return np.concatenate([np.zeros(0, np.intp), *(family.owners for family in self.families)])
 
     @cached_property
     def parameters(self) -> np.ndarray:
@@ -111,11 +110,15 @@ class Design:
 
     def gains(self, sums: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         """(runs, variables): the log-likelihood that each variable gains by differing between classes."""
-        return (sums * coefficients).sum(axis=1) @ self.membership
+        cells = np.arange(len(sums))[:, None] * self.variables + self.owners
+        by_feature = (sums * coefficients).sum(axis=1)[:, 1:]
+        return np.bincount(cells.ravel(), by_feature.ravel(), len(sums) * self.variables).reshape(
+            len(sums), -1
+        )
 
     def restrict(self, coefficients: np.ndarray, kept: np.ndarray) -> np.ndarray:
-        used = kept.astype(coefficients.dtype) @ self.membership.T
-        used[:, 0] = 1
+        used = np.ones(coefficients.shape[::2], coefficients.dtype)
+        used[:, 1:] = kept[:, self.owners]
         return coefficients * used[:, None]
 
     def expect(self, coefficients: np.ndarray, hard: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -128,16 +131,12 @@ class Design:
         # A block of respondents stays in the cache from the first product to the second.
         block = max(BLOCK_CELLS // (runs * classes + width), 256)
         for start in range(0, self.features.shape[1], block):
-            features, weights = (
-                self.features[:, start : start + block],
-                self.weights[..., start : start + block],
-            )
+            part = slice(start, start + block)
+            features, weights = self.features[:, part], self.weights[..., part]
             odds, total, density = posterior(coefficients, features)
             if hard:
-                odds[:], total = (
-                    odds.argmax(axis=1)[:, None] == np.arange(classes)[:, None],
-                    np.ones_like(total),
-                )
+                odds[:] = odds.argmax(axis=1)[:, None] == np.arange(classes)[:, None]
+                total[:] = 1
             odds *= (weights / total)[:, None]
             sums += odds.reshape(runs * classes, -1) @ features.T
             likelihood += np.vecdot(density, weights)

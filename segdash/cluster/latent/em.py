@@ -1,5 +1,6 @@
 """EM on many runs at once, with the choice of variables inside each M-step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -43,6 +44,7 @@ class Em:
     prior: float = SEARCH_PRIOR
     sharpness: float = 1.0
     """Membership odds are raised to this power: 1 is EM, and infinity would be classification EM."""
+    on_step: Callable[[], None] | None = None
 
     def step(self, sums: np.ndarray, severity: float = 1.0) -> Runs:
         """An M-step and an E-step. `severity` scales the penalties in the choice of variables."""
@@ -54,6 +56,8 @@ class Em:
         coefficients = self.design.restrict(coefficients, kept)
         sums, likelihood = self.design.expect(coefficients * self.sharpness)
         likelihood /= self.sharpness
+        if self.on_step:
+            self.on_step()
         return Runs(coefficients, kept, sums, likelihood, likelihood - kept @ self.charges)
 
     @cached_property

@@ -1,6 +1,9 @@
 """The search for the best classes at one level: many short runs, of which ever fewer go on."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from segdash.cluster.latent.starts import (
     variable_groups,
 )
 from segdash.cluster.options import Options
+from segdash.cluster.threads import Report
 
 GROUP_STEPS = 3
 PHASE_IN_STEPS = 8
@@ -23,6 +27,8 @@ SAME_SCORE = 0.5
 NEARLY_AS_GOOD = 5.0
 SELECTING_TOLERANCE = 0.1
 """Climbing further gains a fraction of a log unit, along a ridge that leads back to overlapping classes."""
+HALFWAY_STEPS = 60
+"""The steps that a level takes are not known beforehand. After so many, it counts as half done."""
 
 
 @dataclass(frozen=True)
@@ -46,16 +52,23 @@ class Search:
 
     def __init__(self, design: Design, values: np.ndarray, scales: tuple[str, ...], options: Options) -> None:
         self.options = options
-        self.effort = QUICK if options.refit else THOROUGH
+        self.effort = QUICK if options.quick else THOROUGH
         self.rough = design.rough()
-        self.exact = self.rough if options.refit else design
+        self.exact = self.rough if options.quick else design
         self.sample, patterns = search_sample(self.rough, np.random.default_rng([options.seed, 0]))
         self.strength = associations(self.sample, values[patterns], scales)
         self.usable = design.parameters > 0
         self.forced = self.usable & np.isin(np.arange(design.variables), options.forced)
+        self._on_step: Callable[[], None] | None = None
 
-    def level(self, classes: int) -> Runs:
+    def level(self, classes: int, report: Report) -> Runs:
         """One run, at a maximum of the likelihood."""
+        # Levels run side by side, so each counts its steps in a copy.
+        own, steps = copy(self), count(HALFWAY_STEPS)
+        own._on_step = lambda: report(1 - HALFWAY_STEPS / next(steps))
+        return own._best(classes)
+
+    def _best(self, classes: int) -> Runs:
         if classes == 1:
             return self._one_class(1)
         if not self.options.select:
@@ -64,7 +77,7 @@ class Search:
         kept = None
         if finalists.score.max() <= (classes - 1) * np.log(self.rough.size) / 2 and not self.forced.any():
             # No better than one class. Fewer classes pay less for a variable, and may still find some.
-            kept = self.level(min(classes - 1, 3)).kept[0]
+            kept = self._best(min(classes - 1, 3)).kept[0]
             if not kept.any():
                 return self._one_class(classes)
             finalists = self._finalists(classes, kept)
@@ -80,7 +93,7 @@ class Search:
         penalties = self.rough.penalties(classes) * design.size / self.rough.size
         if design is self.sample and design is not self.rough:
             penalties = np.maximum(penalties, 1.5 * (classes - 1) * design.parameters)
-        return Em(design, np.where(self.forced, -np.inf, penalties), fixed)
+        return Em(design, np.where(self.forced, -np.inf, penalties), fixed, on_step=self._on_step)
 
     def _finalists(self, classes: int, fixed: np.ndarray | None) -> Runs:
         effort, rng = self.effort, np.random.default_rng([self.options.seed, classes])
@@ -121,7 +134,7 @@ class Search:
             best = (
                 replace(em, prior=1e-3).converge(close.sums, 2 * effort.cycles, 100 * effort.tolerance).best()
             )
-        final = replace(self._em(self.exact, classes, fixed), prior=1e-3 if self.options.refit else NO_PRIOR)
+        final = replace(self._em(self.exact, classes, fixed), prior=1e-3 if self.options.quick else NO_PRIOR)
         # What is negligible in the likelihood grows with the sample.
         tolerance = effort.tolerance * max(self.rough.size / 1000, 1)
         if self.options.select:
@@ -149,7 +162,7 @@ class Search:
         return replace(self._em(self.exact, classes, kept), prior=NO_PRIOR).step(sums)
 
 
-def _distinct(runs: Runs, count: int) -> Runs:
+def _distinct(runs: Runs, most: int) -> Runs:
     """The best runs, without those that repeat a better one."""
     runs = runs.best(len(runs.score))
-    return runs.take(np.flatnonzero(np.diff(runs.score, prepend=np.inf) < -0.01)[:count])
+    return runs.take(np.flatnonzero(np.diff(runs.score, prepend=np.inf) < -0.01)[:most])

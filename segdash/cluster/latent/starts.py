@@ -12,6 +12,7 @@ from segdash.cluster.latent.families import Multinomial
 BINS = 4
 FEWEST_SEARCHED = 2500
 MOST_SEARCHED = 10_000
+VARIABLES_TOGETHER = 128
 SPLIT_PULL = 0.15
 GROUP_SIZES = (2, 3, 4, 6, 9)
 
@@ -47,11 +48,20 @@ def associations(design: Design, values: np.ndarray, scales: tuple[str, ...]) ->
     expected = table.shares[:, None] * ~np.isnan(codes.T)[table.owners]
     roots = np.sqrt(design.weights / design.size, dtype=np.float32)
     residuals = (table.features(codes) - expected) / np.sqrt(table.shares[:, None]) * roots
-    owners = (table.owners[:, None] == np.arange(design.variables)).astype(np.float32)
-    chi_square = owners.T @ np.square(residuals @ residuals.T) @ owners * design.size
-    free = np.maximum(owners.sum(axis=0) - 1, 1)
-    freedom = np.outer(free, free)
-    strength = np.maximum(chi_square - freedom, 0) / np.sqrt(2 * freedom)
+    strength, free = (
+        np.zeros((design.variables, design.variables), np.float32),
+        np.maximum(table.parameters, 1),
+    )
+    edges = np.append(0, np.cumsum(table.parameters + 1))
+    # Some variables at a time, against themselves and those before: all pairs of categories need gigabytes.
+    for first in range(0, len(free), VARIABLES_TOGETHER):
+        last = min(first + VARIABLES_TOGETHER, len(free))
+        cells = np.square(residuals[edges[first] : edges[last]] @ residuals[: edges[last]].T)
+        by_variable = np.add.reduceat(cells, edges[:last], axis=1)
+        chi_square = np.add.reduceat(by_variable, edges[first:last] - edges[first]) * design.size
+        freedom = np.outer(free[first:last], free[:last])
+        pairs = np.ix_(table.variables[first:last], table.variables[:last])
+        strength[pairs] = strength.T[pairs] = np.maximum(chi_square - freedom, 0) / np.sqrt(2 * freedom)
     np.fill_diagonal(strength, 0)
     return strength
 

@@ -4,7 +4,7 @@ from scipy.cluster import hierarchy
 
 from segdash.cluster.bagged.agglomerative import merge_centres, top_splits
 from segdash.cluster.bagged.bisect import WIDEST, bisections
-from segdash.cluster.bagged.divisive import divide_centres
+from segdash.cluster.bagged.divisive import Division
 from segdash.cluster.bagged.numbering import settle
 from segdash.cluster.bagged.panel import PATTERNS, Panel, draw_panel
 from segdash.cluster.bagged.splits import Splits, ancestors
@@ -28,7 +28,7 @@ def test_cuts_and_heights_are_those_of_scipy(linkage, count):
 def divide(centres, held, leaves):
     """With a panel in which each centre is one respondent's only choice."""
     panel = Panel(np.arange(len(centres))[:, None], held)
-    return divide_centres(centres - centres.mean(0), held, 2 * centres.var(0), panel, leaves)
+    return Division(centres - centres.mean(0), held, 2 * centres.var(0), panel).grow(leaves)
 
 
 def best_split(centres, variance):
