@@ -140,3 +140,11 @@ def test_libreoffice_shows_the_text_as_it_is(workbook, program, tmp_path):
     assert shown["text"].tolist() == AWKWARD
     np.testing.assert_array_equal(shown["gap"][:3], [np.nan, 1e-7, -2.5])
     assert shown["when"][0] == "2024-02-29 13:30:00"
+
+
+def test_an_answer_beside_a_declared_code_is_not_taken_for_one(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"q": [1, 2, 3, 8, 9] * 9}), tmp_path / "in.sav", missing_ranges={"q": [8]}
+    )
+    after = exported(read_survey(tmp_path / "in.sav"), tmp_path / "out.csv")
+    assert answers(after, "q")[2:5] == ["3", None, "9"]

@@ -1,4 +1,4 @@
-"""CSV cannot declare a code missing, so one that would be read back as an answer is marked in its cell."""
+"""CSV cannot declare a code missing, so where the reader would guess otherwise, the cells are marked."""
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +24,7 @@ def marked_texts(columns: list[Cells]) -> dict[str, pa.Array]:
     read_back, texts = propose_survey(Table.of(plain, Reading())), {}
     for column in plain:
         absent = missing[column.name]
-        if not np.isnan(read_back.values(column.name)[column.spread(absent, False)]).all():
+        if (np.isnan(read_back.values(column.name)) != column.spread(absent | column.blank, True)).any():
             marked = pc.binary_join_element_wise(f"{MISSING_MARK} (", column.values, ")", "")
             texts[column.name] = pc.if_else(absent, marked, column.values)
     return texts
