@@ -1,6 +1,7 @@
 """Work shared between threads. The pool lives for one call, which keeps forked jobs safe."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
@@ -21,7 +22,6 @@ Report = Callable[[float], None]
 REPORT_SECONDS = 0.2
 
 _worker = threading.local()
-_libraries = cache(ThreadpoolController)
 _cores = cache(cpu_count)
 
 
@@ -32,12 +32,20 @@ def thread_count() -> int:
     return int(os.environ.get("SEGDASH_THREADS") or 0) or _cores()
 
 
+@cache
+def _libraries(with_scipy: bool) -> ThreadpoolController:
+    """Searching for them is slow. SciPy brings a BLAS of its own, so its import takes a second search."""
+    return ThreadpoolController()
+
+
 def one_blas_thread() -> AbstractContextManager[Any]:
     """Our products are too small to gain from BLAS's own threads, which would only compete with ours.
 
     The limit belongs to the whole process, so inside a pool it is already in force.
     """
-    return nullcontext() if getattr(_worker, "busy", False) else _libraries().limit(limits=1, user_api="blas")
+    if getattr(_worker, "busy", False):
+        return nullcontext()
+    return _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
 
 
 def unheard(done: float) -> None:

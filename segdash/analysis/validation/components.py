@@ -38,10 +38,13 @@ def principal_components(study: Study) -> Components:
     """Missing answers stand at their item's mean. Components that do not exist are 0."""
     sample = Sample(study)
     deviations, weights = sample.scatter.deviations, sample.scatter.weights
-    variances, vectors = np.linalg.eigh((deviations.T * weights) @ deviations / weights.sum())
-    lacking = max(COMPONENTS - len(variances), 0)
-    variances = np.pad(np.maximum(variances[::-1], 0), (0, lacking))
-    vectors = np.pad(vectors[:, ::-1], [(0, 0), (0, lacking)])[:, :COMPONENTS]
+    # A wide basis has fewer rows than columns here, and would have a far larger table of covariances.
+    _, roots, axes = np.linalg.svd(
+        deviations * np.sqrt(weights / weights.sum())[:, None], full_matrices=False
+    )
+    lacking = max(COMPONENTS - len(roots), 0)
+    variances = np.pad(np.square(roots), (0, lacking))
+    vectors = np.pad(axes[:COMPONENTS].T, [(0, 0), (0, lacking)])
     vectors *= np.where(vectors.sum(axis=0) < 0, -1, 1)
 
     # Profiles list their columns in the order of the basis, and fitted arrays in that of the variables.

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.special import ndtri
 
+from segdash.cluster.patterns import distinct_rows
 from segdash.cluster.threads import Report, unheard
+from segdash.stats.sums import sum_segments
 
 SERIES_TERMS = 48
 BISECTIONS = 14
@@ -39,11 +41,19 @@ def normal_scores(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, 
 def pairwise_correlations(columns: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each over the respondents who answered both; 0 where either does not vary among them."""
     answered = ~np.isnan(columns)
-    filled, weighted = np.nan_to_num(columns), answered * weights[:, None]
-    base = np.maximum(weighted.T @ answered, 1e-300)
-    means = filled.T @ weighted / base
-    variances = np.maximum(np.square(filled).T @ weighted / base - np.square(means), 0)
-    covariances = (filled * weights[:, None]).T @ filled / base - means * means.T
+    filled = np.where(answered, columns, 0)
+    # Those who skipped the same questions count together in all but the cross products.
+    first, pattern = distinct_rows(np.packbits(answered, axis=1))
+    asked = answered[first].astype(float)
+    ones, sums, squares = (
+        sum_segments(pattern + 1, len(first), terms, weights).T @ asked
+        for terms in (answered, filled, np.square(filled))
+    )
+    base = np.maximum(ones, 1e-300)
+    means = sums / base
+    variances = np.maximum(squares / base - np.square(means), 0)
+    filled *= np.sqrt(weights)[:, None]
+    covariances = filled.T @ filled / base - means * means.T
     spread = variances * variances.T
     return np.divide(covariances, np.sqrt(spread), out=np.zeros(spread.shape), where=spread > 1e-12)
 

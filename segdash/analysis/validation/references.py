@@ -124,8 +124,12 @@ class References:
         respondents = len(self._answers)
         pattern = self._answers.take(np.arange(max(respondents, CALIBRATION_RESPONDENTS)) % respondents)
         normals = np.random.default_rng(0).standard_normal((len(pattern), len(across)))
+        report = saying(portion(progress, 0.1, 1), STEP)
         for done in range(CALIBRATION_ROUNDS):
-            progress(0.1 + 0.9 * done / CALIBRATION_ROUNDS, STEP)
-            simulated, _ = self._correlate(self._deal(pattern, normals @ fitted.T))
+            report(done / CALIBRATION_ROUNDS)
+            dealt = self._deal(pattern, normals @ fitted.T)
+            report((done + 0.3) / CALIBRATION_ROUNDS)
+            simulated, _ = self._correlate(dealt)
+            report((done + 0.8) / CALIBRATION_ROUNDS)
             fitted = loadings(fitted @ fitted.T + 1.5 * across * (observed - simulated))
         return fitted

@@ -10,6 +10,7 @@ from segdash.analysis.validation.report import Effort, Level, Spread, Validation
 from segdash.analysis.validation.sample import Sample, spread_evenly
 from segdash.analysis.validation.trials import SOURCES, Trial, Trials, contest
 from segdash.analysis.validation.verdict import structure_of, verdict_on
+from segdash.errors import InputError
 from segdash.progress import Progress, portion, silent
 from segdash.stats.indices import silhouettes
 
@@ -21,6 +22,8 @@ MOST_REFIT_REPLICATES = 250
 """For a run whose replicates were set by hand. Otherwise the method has a rule for its refits."""
 SILHOUETTE_RESPONDENTS = 3_000
 DRAFT_SHARE = 0.15
+MOST_COLUMNS = 2_500
+"""Simulating a continuum takes time with the cube of the columns."""
 
 
 def validate(
@@ -37,6 +40,11 @@ def validate(
     `full` asks for 100 pairs of refits as thorough as the run itself, on all respondents.
     """
     sample = Sample(study, everyone=full)
+    if (columns := len(sample.answers.owners())) > MOST_COLUMNS:
+        raise InputError(
+            f"The basis has {columns:,} variables and categories, and segments can be validated on at most "
+            f"{MOST_COLUMNS:,}. Choose a smaller basis, or do without validation."
+        )
     effort = _plan(sample, full, pairs, replicates)
     progress(0, "Measuring the segments")
     levels = _measure_levels(study, sample)
