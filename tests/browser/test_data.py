@@ -83,7 +83,7 @@ def test_reading_again_with_other_options(page, server, tmp_path):
     (tmp_path / "towns.csv").write_bytes(("town;a;b\n" + "Plzeň;1;0\nBrno;0;1\n" * 5).encode("cp1250"))
     open_data(page, server, tmp_path / "towns.csv")
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_text("Change how the file is read").click()
+    expect(page.get_by_text("Is this spelled right: “Plzeò”")).to_be_visible()
     page.get_by_label("Encoding").select_option("cp1250")
     page.get_by_role("button", name="Read again").click()
     expect(cell(page, "town", "answers")).to_have_text("Brno, Plzeň")

@@ -35,7 +35,8 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
             "This is not a text table, a workbook, or an SPSS, Stata or Parquet file. "
             "Save the survey in one of these formats, or choose its encoding."
         )
-    data = data.replace(b"\0", b"")  # the padding of fixed-width exports
+    # The padding of fixed-width exports, and the mark with which DOS programs end a file.
+    data = data.replace(b"\0", b"").removesuffix(b"\x1a")
     separator = options.separator or dialect.find_separator(data)
     head = list(islice(_rows(data, separator), HEAD_ROWS + (options.skip_rows or 0)))
     layout = find_layout([row for row, _, _ in head], options)

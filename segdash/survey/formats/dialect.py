@@ -26,7 +26,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         found = chardet.detect(
             data, max_bytes=len(data), include_encodings=_ENCODINGS, no_match_encoding="utf-8"
         )
-        encoding = str(found["encoding"])
+        encoding = found["encoding"] or "utf-8"
     try:
         encoding = codecs.lookup(encoding).name
         text = data.decode(encoding)
