@@ -84,6 +84,8 @@ def register(app: Dash) -> None:
 
     entry["callback"] = checked
 
+    # Even the first poll comes from the timer. As an initial call it would descend from the callback that
+    # made the panel, and if that one also listens to `job_done`, Dash would drop it as circular.
     app.clientside_callback(
         ClientsideFunction("jobs", "tick"),
         Output(part("tick"), "data"),
