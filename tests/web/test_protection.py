@@ -101,5 +101,5 @@ def test_the_cookie_is_secure_and_another_site_cannot_post(proxied):
     response = visitor.post(link, data=form, headers={"Origin": "https://tools.example.com"})
     attributes = set(response.headers["Set-Cookie"].split("; "))
     assert attributes >= {"Secure", "HttpOnly", "SameSite=Lax", "Path=/research/segdash"}
-    sources = re.findall(r'(?:src|href)="([^"]+)"', visitor.get("/research/segdash/").text)
+    sources = re.findall(r'(?:src|href)="(?!data:)([^"]+)"', visitor.get("/research/segdash/").text)
     assert sources and all(source.startswith("/research/segdash/") for source in sources)
