@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from segdash.cluster.options import Criterion
-from segdash.cluster.threads import Report, map_reporting
+from segdash.cluster.threads import Report, map_reporting, saying
 from segdash.progress import Progress, portion, silent
 from segdash.segments.fit import fit_recipe
 from segdash.segments.recipe import Recipe
@@ -146,6 +146,4 @@ def _frequencies(
         assert selection is not None
         return selection.kept[0]
 
-    return np.mean(
-        map_reporting(kept_in, range(resamples), lambda done: progress(done, "Checking in resamples")), 0
-    )
+    return np.mean(map_reporting(kept_in, range(resamples), saying(progress, "Checking in resamples")), 0)

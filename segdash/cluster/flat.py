@@ -9,7 +9,7 @@ from segdash.cluster.answers import Answers
 from segdash.cluster.fitted import BOX_QUANTILES, Fitted, Model, Placement
 from segdash.cluster.options import Options
 from segdash.cluster.patterns import distinct_rows
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import map_threads, saying
 from segdash.progress import Progress
 
 BOX_REFITS = 30
@@ -114,9 +114,7 @@ def bootstrap_boxes(
         return list(map(matched_means, resamples, refit(resamples, rng)))
 
     batches = range(0, BOX_REFITS, together)
-    means = np.concatenate(
-        map_threads(refit_means, batches, lambda done: progress(done, "Refitting on resamples"))
-    )
+    means = np.concatenate(map_threads(refit_means, batches, saying(progress, "Refitting on resamples")))
     if size < respondents:
         # A smaller resample varies more, by the root of the ratio of sizes.
         whole = _segment_means(columns, answers.weights, labels, levels[-1])

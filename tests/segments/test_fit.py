@@ -130,3 +130,20 @@ def test_identical_or_too_few_respondents_are_explained():
         segdash.fit(Survey.from_frame(pd.DataFrame({"a": [1] * 30, "b": [0] * 30})), ["a", "b"])
     with pytest.raises(InputError, match="Only 2 of 2"):
         segdash.fit(Survey.from_frame(pd.DataFrame({"a": [1, 0], "b": [0, 1]})), ["a", "b"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_thorough_refit_finds_the_segments_of_the_run_without_boxes(survey, method):
+    shares = []
+    run = segdash.fit(survey, ITEMS, method, 3, replicates=20, progress=lambda done, _: shares.append(done))
+    assert shares == sorted(shares)
+    answers = run.answers(survey).take(run.labels(3) > 0)
+    again = run.refit(answers, run.recipe.seed, thorough=True)
+    assert again.boxes is None
+    assert np.array_equal(again.placement.labels, run.fitted.placement.labels[:, run.labels(3) > 0])
+
+
+def test_a_tree_for_each_of_too_many_variables_is_refused():
+    frame = pd.DataFrame(np.eye(4, 501, dtype=bool)).rename(columns="item{}".format)
+    with pytest.raises(InputError, match=r"501 variables.*at most 500"):
+        segdash.fit(Survey.from_frame(frame), list(frame), "tree-pam")

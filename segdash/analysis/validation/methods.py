@@ -15,7 +15,7 @@ from segdash.analysis.validation.report import Spread
 from segdash.analysis.validation.sample import scatter_of, units_of
 from segdash.cluster.answers import Answers
 from segdash.cluster.options import Base, Options
-from segdash.cluster.threads import Report, map_reporting
+from segdash.cluster.threads import Report, map_reporting, saying
 from segdash.progress import Progress, portion, silent
 from segdash.segments.methods import METHODS
 from segdash.stats.agreement import adjusted_rand_of, contingency, kappa_of
@@ -110,7 +110,7 @@ def rerun(
         return dict(zip(fitted.levels, fitted.placement.labels, strict=True))
 
     seeds = np.random.SeedSequence(seed).generate_state(runs)
-    fits = map_reporting(once, seeds, lambda done: progress(done, f"Rerunning {contender.title}"))
+    fits = map_reporting(once, seeds, saying(progress, f"Rerunning {contender.title}"))
     scatter, levels = scatter_of(answers, units_of(answers)), []
     for k in LEVELS:
         partitions = [fit[k] for fit in fits if k in fit]

@@ -8,7 +8,7 @@ from segdash.analysis.validation.references import References
 from segdash.analysis.validation.report import Contest, Effort, Spread
 from segdash.analysis.validation.sample import Sample, scatter_of
 from segdash.cluster.answers import Answers
-from segdash.cluster.threads import Report, map_reporting
+from segdash.cluster.threads import Report, map_reporting, saying
 from segdash.errors import InputError
 from segdash.progress import Progress, portion, silent
 from segdash.stats.agreement import adjusted_rand, contingency, jaccard
@@ -49,7 +49,7 @@ class Trials:
             return self._done[key]
 
         step = "Refitting new samples" if source == "data" else f"Refitting the {source} reference"
-        return map_reporting(once, range(effort.pairs), lambda done: progress(done, step))
+        return map_reporting(once, range(effort.pairs), saying(progress, step))
 
     def _trial(self, source: str, pair: int, effort: Effort, progress: Progress) -> Trial:
         sample = self.sample
@@ -65,11 +65,12 @@ class Trials:
         scatter = scatter_of(answers, sample.units)
         stability, separation = np.full((2, len(sample.judged)), np.nan)
         for row, k in enumerate(sample.judged):
-            if k in first and k in second:
+            one, other = (_compared(fit, k, real) for fit in (first, second))
+            if one is not None and other is not None:
                 # Two fits that each put everyone in one segment have agreed on nothing.
-                divides = np.count_nonzero(np.bincount(first[k])[1:]) > 1
-                stability[row] = divides * adjusted_rand(first[k], second[k], answers.weights)
-                separation[row] = np.mean([scatter.variance_explained(fit[k]) for fit in (first, second)])
+                divides = np.count_nonzero(np.bincount(one)[1:]) > 1
+                stability[row] = divides * adjusted_rand(one, other, answers.weights)
+                separation[row] = (scatter.variance_explained(one) + scatter.variance_explained(other)) / 2
         jaccards = np.stack([best_jaccards(sample, fit) for fit in (first, second)]) if real else None
         return Trial(stability, separation, jaccards)
 
@@ -95,13 +96,27 @@ class Trials:
         return dict(zip(fitted.levels, fitted.model.place(answers).labels, strict=True))
 
 
+def _deepest(refit: dict[int, np.ndarray], k: int) -> np.ndarray | None:
+    """The labels at k, or at the most segments that the refit could hold below it."""
+    held = [level for level in refit if level <= k]
+    return refit[max(held)] if held else None
+
+
+def _compared(refit: dict[int, np.ndarray], k: int, real: bool) -> np.ndarray | None:
+    """The labels by which a refit counts at k, if it does.
+
+    A method may find few segments or none in a reference, and that is what the data has to beat. A sample of
+    the data counts where it holds the level, and against the method where it found nothing.
+    """
+    return refit.get(k) if real and list(refit) != [1] else _deepest(refit, k)
+
+
 def best_jaccards(sample: Sample, refit: dict[int, np.ndarray]) -> np.ndarray:
     """Each branch's largest Jaccard with a segment of the refit, at the levels where it is a segment."""
     best = np.zeros(len(sample.solution.branches))
     for k in sample.solution.levels:
-        # A refit that could not hold so many segments is met at its deepest level.
-        if held := [level for level in refit if level <= k]:
-            table = contingency(sample.labels(k), refit[max(held)], sample.answers.weights)
+        if (labels := _deepest(refit, k)) is not None:
+            table = contingency(sample.labels(k), labels, sample.answers.weights)
             branches = list(sample.cuts[k][: len(table)])
             best[branches] = np.maximum(best[branches], jaccard(table).max(axis=1, initial=0))
     return best

@@ -13,7 +13,7 @@ from segdash.cluster.answers import Answers
 from segdash.cluster.forests.spaces import LeafPoints
 from segdash.cluster.forests.trees import LEAF, Trees, grow
 from segdash.cluster.options import Options
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import map_threads, saying
 from segdash.errors import InputError
 from segdash.progress import Progress
 
@@ -52,7 +52,7 @@ def grow_predictive(answers: Answers, inputs: np.ndarray, options: Options, prog
             errors += _errors_by_size(grown_on(~out), predictors[out], targets[out], weights[out])
         return tree, min(2 * int(errors.argmin()) + 1, tree.node_count)
 
-    found = map_threads(pruned_tree, range(inputs.shape[1]), lambda done: progress(done, "Growing trees"))
+    found = map_threads(pruned_tree, range(inputs.shape[1]), saying(progress, "Growing trees"))
     supported = [(tree, size) for tree, size in found if size > 1]
     if not supported and options.refit:
         # A shuffled reference sample has no structure on purpose: everyone is at one point.

@@ -8,7 +8,7 @@ import numpy as np
 from segdash.cluster.compiled import kernel
 from segdash.cluster.forests.trees import LEAF, Trees, grow
 from segdash.cluster.options import Options
-from segdash.cluster.threads import map_threads
+from segdash.cluster.threads import map_threads, saying
 from segdash.progress import Progress
 
 TREES, REFIT_TREES = 500, 100
@@ -69,9 +69,7 @@ def grow_forest(
         return grown
 
     count = options.replicates or (REFIT_TREES if options.quick else TREES)
-    batches = map_threads(
-        batch, range(0, count, TREES_PER_TASK), lambda done: progress(done, "Growing trees")
-    )
+    batches = map_threads(batch, range(0, count, TREES_PER_TASK), saying(progress, "Growing trees"))
     trees, losses = zip(*(grown for part in batches for grown in part), strict=True)
     return Forest(Trees.of(trees), np.array(losses))
 

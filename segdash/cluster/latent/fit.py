@@ -15,7 +15,7 @@ from segdash.cluster.latent.em import Em, Runs
 from segdash.cluster.latent.model import LatentClasses
 from segdash.cluster.latent.search import Search
 from segdash.cluster.options import Options
-from segdash.cluster.threads import map_reporting, one_blas_thread
+from segdash.cluster.threads import map_reporting, one_blas_thread, saying
 from segdash.progress import Progress, portion
 
 ROWS_REFITTED_TOGETHER = 20_000
@@ -37,10 +37,9 @@ def _fit(answers: Answers, modelled: Answers, options: Options, progress: Progre
     levels = holdable_levels(modelled, options.levels)
     design, values, pattern = Design.of(modelled)
     search = Search(design, values, answers.scales, options)
+    fitting = saying(portion(progress, 0, 0.8), "Fitting classes")
     # The slowest first, so that the threads finish together.
-    runs = map_reporting(search.level, levels[::-1], lambda done: progress(0.8 * done, "Fitting classes"))[
-        ::-1
-    ]
+    runs = map_reporting(search.level, levels[::-1], fitting)[::-1]
 
     model = LatentClasses(design.families, tuple(run.coefficients[0].astype(float) for run in runs))
     placement = model.place(answers)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import brentq
 from scipy.stats import multivariate_normal, norm
@@ -85,3 +86,12 @@ def test_constant_unanswered_and_copied_variables_survive():
     drawn = References(answers).continuum(np.random.default_rng(1)).values
     assert np.mean(drawn[:, 0] == drawn[:, 1]) > 0.95
     np.testing.assert_array_equal(drawn[:, 2:], values[:, 2:])
+
+
+def test_pairwise_correlations_with_gaps_and_weights_are_those_of_pandas_on_repeated_rows():
+    random = np.random.default_rng(0)
+    columns = random.normal(size=(200, 1)) + random.normal(size=(200, 11))
+    columns[random.random(columns.shape) < 0.1] = np.nan
+    weights = random.integers(1, 4, 200)
+    expected = pd.DataFrame(columns.repeat(weights, axis=0)).corr().to_numpy()
+    assert pairwise_correlations(columns, weights.astype(float)) == pytest.approx(expected)

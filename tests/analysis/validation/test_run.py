@@ -8,6 +8,7 @@ from segdash.analysis.validation.report import Validation, badge
 from segdash.analysis.validation.run import validate
 from segdash.analysis.validation.sample import Sample
 from segdash.analysis.validation.trials import best_jaccards
+from segdash.errors import InputError
 from segdash.segments.methods import METHODS
 from tests.analysis.validation.studies import factor, frame_of, study_of, three_types
 
@@ -110,3 +111,16 @@ def test_a_large_survey_is_sampled_unless_full_pairs_are_asked_for(monkeypatch):
     study = study_of(three_types(), "kmeans", segments=3)
     assert validate(study, pairs=2).effort.respondents == 100
     assert validate(study, pairs=2, full=True).effort.respondents == 360
+
+
+def test_a_method_that_finds_nothing_in_shuffled_answers_has_beaten_them():
+    found = validate(study_of(three_types(1500), "tree-kmeans", segments=3), full=True, pairs=3)
+    shuffled = found.levels[0].separation.shuffled
+    assert (shuffled.count, shuffled.quantiles[2]) == (3, pytest.approx(0, abs=0.05))
+    assert found.verdict.structure == "natural"
+
+
+def test_too_wide_a_basis_is_refused_before_any_refit(planted, monkeypatch):
+    monkeypatch.setattr("segdash.analysis.validation.run.MOST_COLUMNS", 11)
+    with pytest.raises(InputError, match=r"has 12 variables .* at most 11"):
+        validate(planted[0], progress=pytest.fail)

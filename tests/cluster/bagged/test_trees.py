@@ -103,3 +103,15 @@ def test_a_leaf_without_respondents_joins_its_neighbour(empty):
     labels = follow(cast, settled.parents, True)[0]
     assert sorted(labels[-1]) == [1, 2, 3]
     assert labels[:, 2].tolist() == [1, 1, 1]
+
+
+def test_a_tree_grown_in_two_steps_is_the_tree_grown_in_one():
+    centres, held = np.random.default_rng(0).normal(size=(200, 4)), np.ones(200)
+    division = Division(
+        centres - centres.mean(0), held, 2 * centres.var(0), Panel(np.arange(200)[:, None], held)
+    )
+    for leaves in (3, 9):
+        stepwise, at_once = division.grow(leaves), divide(centres, held, leaves)
+        assert len(stepwise) == leaves
+        assert np.array_equal(stepwise.leaf_of, at_once.leaf_of)
+        assert np.array_equal(stepwise.heights, at_once.heights)

@@ -25,7 +25,7 @@ def tree_of(sample, leaves):
 
 def test_copied_and_cut_back_trees_send_respondents_where_scikit_learn_does(sample):
     large, small = tree_of(sample, 16), tree_of(sample, 5)
-    new = np.random.default_rng(1).normal(size=(700, 4)).astype(np.float32)
+    new = np.random.default_rng(1).normal(size=(2500, 4)).astype(np.float32)
     leaves = Trees.of([large, large], [large.node_count, 9]).leaves(new)
     assert (leaves == np.column_stack([large.apply(new), small.apply(new)])).all()
 

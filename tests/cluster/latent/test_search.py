@@ -1,9 +1,13 @@
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.stats import chi2_contingency, contingency
 
+from segdash.cluster.answers import Answers
 from segdash.cluster.latent import starts
+from segdash.cluster.latent.design import Design
 from segdash.cluster.latent.fit import fit_latent_class
 from segdash.cluster.options import Options
 from segdash.progress import silent
@@ -121,3 +125,21 @@ def test_recovery_is_measured_as_in_chrzans_first_appendix():
     table = np.array([[2, 8, 0, 140], [0, 148, 35, 1], [0, 5, 176, 9], [54, 0, 0, 6]])
     true, found = np.repeat(np.indices(table.shape).reshape(2, -1) + 1, table.ravel(), axis=1)
     assert adjusted_rand(true, found) == pytest.approx(0.7083866, abs=1e-7)
+
+
+def test_associations_are_chi_squares_however_many_variables_go_together(monkeypatch):
+    monkeypatch.setattr(starts, "VARIABLES_TOGETHER", 2)
+    random = np.random.default_rng(0)
+    values = (random.integers(2, size=(300, 1)) + random.integers((2, 3, 2, 4, 3), size=(300, 5))).astype(
+        float
+    )
+    values[:, 2] = 0
+    answers = Answers(values, ("nominal",) * 5, (tuple(range(5)),) * 5, np.ones(300))
+    design, patterns, _ = Design.of(answers)
+    strength = starts.associations(design.rough(), patterns, answers.scales)
+    for first, second in permutations((0, 1, 3, 4), 2):
+        peer = chi2_contingency(contingency.crosstab(values[:, first], values[:, second]).count)
+        assert strength[first, second] == pytest.approx(
+            (peer.statistic - peer.dof) / np.sqrt(2 * peer.dof), abs=1e-3
+        )
+    assert not strength[2].any()
