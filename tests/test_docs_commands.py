@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -83,6 +84,17 @@ def test_run_py_runs_the_tests_in_its_environment_and_passes_their_verdict_on(ch
     environment = os.environ | lent | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "-vv"}
     ran = subprocess.run(command(TEST).split(), cwd=folder, env=environment, capture_output=True, text=True)
     assert ran.returncode == 1 and f"assert not '{folder / '.venv'}'" in ran.stdout, ran
+
+
+def test_run_py_leaves_no_environment_that_failed_to_get_its_pip(tmp_path, monkeypatch):
+    def without_ensurepip(builder, context):
+        raise subprocess.CalledProcessError(1, "ensurepip")
+
+    monkeypatch.setattr(venv.EnvBuilder, "_setup_pip", without_ensurepip)
+    script = runpy.run_path(shutil.copy(ROOT / "run.py", tmp_path))
+    with pytest.raises(subprocess.CalledProcessError):
+        script["create_environment"]()
+    assert not (tmp_path / ".venv").exists()
 
 
 @each(SYNOPSIS)

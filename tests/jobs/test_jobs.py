@@ -11,6 +11,7 @@ import requests
 
 from segdash.projects.files import DISK_FULL
 from segdash.segments.workshop import DOCUMENT, Workshop
+from segdash.web.job_panel import AT_ONCE_MILLISECONDS, POLL_MILLISECONDS
 from tests.jobs.servers import Installation, ended, gone, until
 from tests.projects.samples import SECRET, fitted_run, new_run, small_project
 from tests.web.caller import answer, complaint
@@ -220,3 +221,13 @@ def test_a_comparison_of_methods_keeps_neither_a_fit_nor_a_validation_waiting(se
     assert ended(project, project.create_job("fit", run_id=run.id)).status == "done"
     until(lambda: project.latest_job("validate", run_id=run.id).status != "queued")
     assert project.job(comparison.id).status == "running"
+
+
+def test_only_a_job_that_somebody_waits_for_is_polled_without_a_pause(server, project):
+    _, trap, fit = held_fit(server, project)
+    run = fitted_run(project)
+    validation_trap = server.trap_run(run)
+    validation = project.create_job("validate", run_id=run.id)
+    assert trap.caught() and validation_trap.caught()
+    assert f'"interval":{AT_ONCE_MILLISECONDS}}}' in panel(server, fit)
+    assert f'"interval":{POLL_MILLISECONDS}}}' in panel(server, validation)
