@@ -17,7 +17,7 @@ from segdash.analysis.cards import cards
 from segdash.analysis.study import Study
 from segdash.figures.banner import banner_table
 from segdash.figures.cards import cards_html
-from segdash.figures.tables import crosstab_table
+from segdash.figures.crosstabs import crosstab_table
 from segdash.survey.survey import Survey
 from tests.analysis.known_segments import known_study
 

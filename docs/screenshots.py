@@ -1,5 +1,6 @@
 """Make the manual's screenshots again: python -m docs.screenshots"""
 
+import argparse
 import shutil
 import tempfile
 from pathlib import Path
@@ -9,21 +10,20 @@ from playwright.sync_api import Page
 
 from tests.browser.driving import chromium, find_segments, go_to, serving, settle, wait_for_jobs, watched_page
 
-IMAGES = Path(__file__).parent / "images"
 
-
-def shoot(page: Page, name: str) -> None:
+def shoot(page: Page, path: Path) -> None:
     page.mouse.move(0, 0)
     settle(page)
     page.wait_for_timeout(500)
-    path = IMAGES / f"{name}.png"
     page.screenshot(path=path)
     # A palette makes the file a third of the size.
     Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
 
 
 def main() -> None:
-    IMAGES.mkdir(exist_ok=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--into", type=Path, default=Path(__file__).parent / "images")
+    images = parser.parse_args().into
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(folder) as url,
@@ -32,15 +32,15 @@ def main() -> None:
         page = watched_page(browser, url)
         page.goto(url)
         page.wait_for_selector("[data-example]")
-        shoot(page, "home")
+        shoot(page, images / "home.png")
         page.locator("[data-example=guests]").click()
         page.wait_for_selector("#build-sample table")
-        shoot(page, "build")
+        shoot(page, images / "build.png")
         find_segments(page)
         wait_for_jobs(Path(folder))
         for step in ("Data", "Explore", "Validate", "Describe", "Deliver"):
             go_to(page, step)
-            shoot(page, step.lower())
+            shoot(page, images / f"{step.lower()}.png")
         assert not page.faults, page.faults
 
 

@@ -29,6 +29,7 @@ SERVE, TEST = r"python run\.py", r"python run\.py test"
 SYNOPSIS = r"(segdash|python run\.py(?= COMMAND)) .*"
 INSTALL = r'pip install (-e )?"?\.(\[\w+\])?"?'
 SCRIPT = r"python -m (benchmarks|docs)\..*|pytest .*"
+BENCHMARK = r"python -m benchmarks\..*"
 COMPOSE = r"docker compose .*"
 WORKER = r"celery .*"
 # tests/jobs/test_celery.py starts the worker. `git pull` has nothing of segdash in it.
@@ -112,15 +113,32 @@ def test_an_installation_names_extras_that_exist(line):
 
 
 @each(SCRIPT)
-def test_a_script_that_is_too_long_to_run_here_exists_with_its_options(line):
+def test_a_script_exists_with_its_options(line):
     words = line.split()
     if words[0] == "pytest":
-        assert all((ROOT / word).exists() for word in words[1:] if not word.startswith("-"))
+        assert all((ROOT / word).exists() for word in words[1:] if "/" in word)
         return
     module = ROOT / words[2].replace(".", "/")
     source = text_of(module / "__main__.py" if module.is_dir() else module.with_suffix(".py"))
     assert '__name__ == "__main__"' in source or module.is_dir()
     assert all(f'"{option}"' in source + text_of(ROOT / "benchmarks/common.py") for option in options(line))
+
+
+@pytest.mark.slow
+@each(BENCHMARK)
+def test_a_benchmark_prints_its_tables_in_a_quick_run(line, shared):
+    ran = subprocess.run(
+        [sys.executable, *line.split()[1:], "--quick"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert re.search(r"^\|---.*\n\| .*\d", ran.stdout, re.MULTILINE), ran.stdout
+
+
+@pytest.mark.slow
+def test_the_screenshots_are_made_again(tmp_path):
+    arguments = command(r"python -m docs\..*").split()[1:]
+    subprocess.run([sys.executable, *arguments, "--into", tmp_path], cwd=ROOT, check=True)
+    assert sorted(os.listdir(tmp_path)) == sorted(os.listdir(ROOT / "docs" / "images"))
 
 
 @each(COMPOSE)

@@ -6,7 +6,7 @@ from segdash.analysis.study import Segment, View
 from segdash.analysis.tallies import tally_view
 from segdash.analysis.validation.report import badge
 from segdash.exports.brief import Brief
-from segdash.figures.base import percent
+from segdash.figures.formats import percent
 from segdash.segments.methods import METHODS
 from segdash.survey.codebook import Condition
 

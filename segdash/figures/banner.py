@@ -6,9 +6,9 @@ from math import isnan
 from markupsafe import Markup
 
 from segdash.analysis.banner import Banner, Row
-from segdash.figures.base import whole
+from segdash.figures.formats import effect_text, p_text, row_texts, whole
 from segdash.figures.markup import render
-from segdash.figures.tables import effect_text, lines, p_text, row_texts, sheets
+from segdash.figures.sheets import lines, sheets
 
 MARKS = {-2: "▼", -1: "▽", 0: "", 1: "△", 2: "▲"}
 TONES = {-2: "low clear", -1: "low", 1: "high", 2: "high clear"}

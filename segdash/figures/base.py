@@ -1,7 +1,6 @@
 """What every figure shares: the look, the safe configuration, and users' text as text."""
 
 import html
-import math
 import textwrap
 from typing import Any
 
@@ -18,8 +17,6 @@ PLAIN_BAR = "#ccd3db"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Noto Sans', sans-serif"
 # The mean width of a letter, as a share of the font size.
 LETTER_WIDTH = 0.55
-# Python rounds a half to even; Excel, PowerPoint and SPSS round it away from zero, as this factor does.
-HALF_UP = 1 + 1e-12
 
 # Without showSendToCloud, plotly.js offers a button that uploads the figure to its makers.
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "doubleClick": False, "showTips": False}
@@ -83,25 +80,3 @@ def ink_on(colour: str) -> str:
     """Black or white, whichever reads better on the colour, by WCAG's luminance."""
     red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:]))
     return "#ffffff" if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179 else "#000000"
-
-
-def percent(share: float, decimals: int = 0) -> str:
-    return "–" if math.isnan(share) else f"{share * HALF_UP:.{decimals}%}"
-
-
-def number(value: float) -> str:
-    """About three significant digits, never in scientific notation."""
-    if not math.isfinite(value):
-        return "–"
-    size = abs(value)
-    decimals = 0 if size >= 100 or size == 0 else min(2 - math.floor(math.log10(size)), 6)
-    return f"{value * HALF_UP:,.{decimals}f}"
-
-
-def whole(value: float) -> str:
-    return f"{value * HALF_UP:z,.0f}"
-
-
-def level(value: float, is_share: bool) -> str:
-    """A share as a percentage, and a mean as a number."""
-    return percent(value) if is_share else number(value)

@@ -10,7 +10,7 @@ import numpy as np
 
 from segdash.analysis.basis_profiles import Column, Marker
 from segdash.analysis.study import Segment
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import Figure
 
 SIGNS = {Marker.HIGH: "▲", Marker.LOW: "▼", Marker.UNCERTAIN_HIGH: "△", Marker.UNCERTAIN_LOW: "▽"}
@@ -106,7 +106,7 @@ class BoxCanvas:
         marker: int,
         colour: str,
     ) -> None:
-        value = f"{SIGNS.get(Marker(marker), '')}{base.level(mean, column.is_share)}"
+        value = f"{SIGNS.get(Marker(marker), '')}{formats.level(mean, column.is_share)}"
         sure = abs(marker) == 2
         self.text(
             left + width - 2,

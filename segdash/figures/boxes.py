@@ -8,7 +8,7 @@ import numpy as np
 from segdash.analysis.basis_profiles import BasisProfiles
 from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import Figure
 from segdash.figures.box_canvas import FOCUS_WASH, Band, BoxCanvas
 
@@ -40,7 +40,7 @@ def _headings(canvas: BoxCanvas, band: Band, top: float, width: float) -> float:
     letters = base.letters_in(width - 14, canvas.large)
     names = [base.wrap(f"{segment.number}. {segment.name}", letters - 1) for segment, _ in band]
     sizes = [
-        f"{base.percent(s.share)} · n = {s.respondents:,}"
+        f"{formats.percent(s.share)} · n = {s.respondents:,}"
         + (f"<br>{s.centres:,} centres" if s.centres else "")
         for s, _ in band
     ]
@@ -98,7 +98,9 @@ def _cell(
     left, top, width, height = place
     row, column = segment.number - 1, profiles.columns[at]
     box, mean = profiles.boxes[row, at], profiles.means[row, at]
-    own, total, *quartiles = (base.level(v, column.is_share) for v in (mean, profiles.total[at], *box[1:4]))
+    own, total, *quartiles = (
+        formats.level(v, column.is_share) for v in (mean, profiles.total[at], *box[1:4])
+    )
     hover = (
         f"<b>{canvas.wrap(column.label, 50)}</b><br>{segment.number}. {canvas.wrap(segment.name, 50)}<br>"
         f"Respondents: {own} (everyone: {total})<br>Box: {' · '.join(quartiles)}"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from segdash.analysis.cards import Card, Fact, Trait
 from segdash.analysis.validation.report import badge
+from segdash.figures.formats import row_texts
 from segdash.figures.markup import render
-from segdash.figures.tables import row_texts
 
 MOST_SENTENCES = 3
 TRAITS_IN_SENTENCE = 2

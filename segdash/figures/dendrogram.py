@@ -6,7 +6,7 @@ import numpy as np
 
 from segdash.analysis.profiles import split_gains
 from segdash.analysis.study import Segment, Study, View
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import Figure
 from segdash.segments.branches import leaves_under
 
@@ -134,12 +134,12 @@ def _blocks(
 
 def size_line(segment: Segment) -> str:
     centres = "" if segment.centres is None else f" · {segment.centres:,} centres"
-    return f"{base.percent(segment.share)} · {segment.respondents:,} respondents{centres}"
+    return f"{formats.percent(segment.share)} · {segment.respondents:,} respondents{centres}"
 
 
 def _caption(segment: Segment, letters: int, caption: str | None) -> str:
     """The number, and the longest form of the size that fits."""
-    share, count = base.percent(segment.share), f"{segment.respondents:,}"
+    share, count = formats.percent(segment.share), f"{segment.respondents:,}"
     options = [caption] if caption else [size_line(segment), f"{share} · n = {count}", share]
     fitting = next((option for option in options if len(option) < letters), " ")
     return f"<b>{segment.number}</b><br>{fitting}"

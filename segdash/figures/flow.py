@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from segdash.analysis.study import Study, View
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.stats.agreement import contingency
 
 GAPS = 0.14
@@ -129,7 +129,7 @@ def _nodes(at: int, column: Column, shares: np.ndarray, tops: np.ndarray, width:
         "customdata": column.view.branches,
         "hovertext": [
             f"<b>{s.number} {base.wrap(s.name, 40)}</b><br>"
-            f"{base.percent(s.share)}, {s.respondents:,} respondents"
+            f"{formats.percent(s.share)}, {s.respondents:,} respondents"
             for s in segments
         ],
         "hoverinfo": "text",
@@ -158,7 +158,7 @@ def _ribbons(
             target = pair[1].view.segments[place]
             middles.append(round(float(lower.mean() - heights[row, place] / 2), 3))
             notes.append(
-                f"{base.percent(table[row, place] / table[row].sum())} of {source.number} "
+                f"{formats.percent(table[row, place] / table[row].sum())} of {source.number} "
                 f"{base.wrap(source.name, 40)}<br>go to {target.number} {base.wrap(target.name, 40)}"
             )
         fill = {"fill": "toself", "fillcolor": source.colour, "opacity": opacity, "hoverinfo": "skip"}
@@ -177,7 +177,7 @@ def _names(
         {
             "x": at + width * (0.7 if at else -0.7),
             "y": float(top + share * (1 - GAPS) / 2),
-            "text": base.wrap(f"{segment.name} ({base.percent(share)})", 27),
+            "text": base.wrap(f"{segment.name} ({formats.percent(share)})", 27),
             "xanchor": "left" if at else "right",
             "align": "left" if at else "right",
             "showarrow": False,

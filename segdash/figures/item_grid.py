@@ -9,7 +9,7 @@ import numpy as np
 from segdash.analysis.basis_profiles import BasisProfiles, Marker
 from segdash.analysis.profiles import profile, shown_by_stem, shown_columns
 from segdash.analysis.study import Segment, View
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import ABOVE, BELOW, PLAIN_BAR, Figure
 from segdash.figures.box_canvas import SIGNS, Band, BoxCanvas
 
@@ -83,7 +83,7 @@ def _grid(view: View, width: int, large: bool, paint: _Painter, narrowest_ems: f
                 top += canvas.paragraph(stem, 0, top + GAP, width, bold=True, colour=base.MUTED) + GAP
             for at in run:
                 height = canvas.paragraph(profiles.columns[at].label, labels, top, labels, "left")
-                total = base.level(profiles.total[at], profiles.columns[at].is_share)
+                total = formats.level(profiles.total[at], profiles.columns[at].is_share)
                 canvas.text(margin - 2 * GAP, top + height / 2, total, "left", base.MUTED)
                 for segment, left in band:
                     cell = _Cell(segment, at, effects[segment.number - 1][at], left, top, panel - GAP, height)
@@ -97,7 +97,7 @@ def _texts(canvas: BoxCanvas, profiles: BasisProfiles, cell: _Cell, total: str) 
     """A cell's figure with its marker's sign, and what hovering over it says."""
     row, column = cell.segment.number - 1, profiles.columns[cell.at]
     marker = Marker(profiles.markers[row, cell.at])
-    own = base.level(profiles.means[row, cell.at], column.is_share)
+    own = formats.level(profiles.means[row, cell.at], column.is_share)
     label, name = canvas.wrap(column.label, 50), canvas.wrap(cell.segment.name, 50)
     hover = f"<b>{label}</b><br>{name}: {own}<br>Total: {total}"
     figure = SIGNS.get(marker, "") + own
@@ -115,7 +115,7 @@ def _head(canvas: BoxCanvas, band: Band, top: float, width: float) -> float:
     for (segment, left), name, lines in zip(band, names, line_counts, strict=True):
         centre = left + width / 2
         canvas.text(centre, strip - GAP - lines * canvas.line_height / 2, f"<b>{name}</b>", "center")
-        size = f"<b>{segment.number}</b> · {base.percent(segment.share)}{' · ' if one_line else '<br>'}"
+        size = f"<b>{segment.number}</b> · {formats.percent(segment.share)}{' · ' if one_line else '<br>'}"
         canvas.area(left, strip, width, height, segment.colour)
         canvas.text(
             centre,

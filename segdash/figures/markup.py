@@ -5,7 +5,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from segdash.figures import base
+from segdash.figures import base, formats
 
 
 def swatch(segment: Any, label: object = None) -> Markup:
@@ -24,12 +24,12 @@ def environment(package: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(
-        percent=base.percent,
-        number=base.number,
-        level=base.level,
+        percent=formats.percent,
+        number=formats.number,
+        level=formats.level,
         ink_on=base.ink_on,
         tint=base.tint,
-        thousands=base.whole,
+        thousands=formats.whole,
     )
     templates.globals["swatch"] = swatch
     return templates

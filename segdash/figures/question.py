@@ -7,10 +7,10 @@ import numpy as np
 
 from segdash.analysis.crosstabs import Crosstab
 from segdash.analysis.study import Segment
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import ABOVE, BELOW, Figure
 from segdash.figures.box_canvas import BoxCanvas
-from segdash.figures.tables import row_texts
+from segdash.figures.formats import round_ticks, row_texts
 
 # Paul Tol's light set, so that an answer's colour is not taken for a segment's.
 ANSWER_COLOURS = (
@@ -119,7 +119,7 @@ def _stacks(canvas: BoxCanvas, parts: list[tuple[str, str, np.ndarray]], lanes: 
             share = float(shares[lane.column])
             if not share > 0:
                 continue
-            length, figure = share * room, base.percent(share)
+            length, figure = share * room, formats.percent(share)
             hover = f"{base.wrap(name, 60)}: {figure}"
             canvas.area(x, lane.top, max(length - 1, 0.5), lane.height, colour, hover=hover)
             if length > 0.75 * len(figure) * canvas.em and lane.height > canvas.em:
@@ -154,12 +154,3 @@ def _boxes(canvas: BoxCanvas, table: Crosstab, lanes: list[_Lane], bottom: float
         canvas.line("whiskers", [x, x], [bottom, bottom + GAP])
         canvas.text(x, bottom + GAP + canvas.em * 0.8, f"{tick:,.10g}", "center", base.MUTED)
     return bottom + GAP + 1.8 * canvas.em
-
-
-def round_ticks(low: float, high: float) -> list[float]:
-    """Up to six round numbers within a range."""
-    if high <= low:
-        return [low]
-    steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
-    step = steps[np.argmax(steps >= (high - low) / 5.5)]
-    return (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0).tolist()

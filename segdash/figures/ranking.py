@@ -6,7 +6,7 @@ from segdash.analysis.ranking import Ranked
 from segdash.figures import base
 from segdash.figures.base import Figure
 from segdash.figures.box_canvas import BoxCanvas
-from segdash.figures.tables import effect_text, p_text
+from segdash.figures.formats import effect_text, p_text
 from segdash.survey.codebook import Variable
 
 MOST_RANKED = 40

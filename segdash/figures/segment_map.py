@@ -6,7 +6,8 @@ import numpy as np
 
 from segdash.analysis.study import View
 from segdash.analysis.validation.components import SegmentMap
-from segdash.figures.base import FAINT, MUTED, Figure, figure, ink_on, percent, text, wrap, wrapped_lines
+from segdash.figures.base import FAINT, MUTED, Figure, figure, ink_on, text, wrap, wrapped_lines
+from segdash.figures.formats import percent
 
 MOST_ARROWS = 14
 MOST_LINES = 28

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from segdash.analysis.targeting import Axis, Targeting
-from segdash.figures import base
+from segdash.figures import base, formats
 from segdash.figures.base import Figure
-from segdash.figures.question import round_ticks
+from segdash.figures.formats import round_ticks
 
 NAME_LETTERS = 26
 LARGEST_RADIUS_EMS = 3.6
@@ -58,7 +58,7 @@ def targeting_chart(chart: Targeting, width: int = 900, height: int = 520, large
         "mode": "markers+text",
         "x": points[order, 0].tolist(),
         "y": points[order, 1].tolist(),
-        "text": [base.percent(shares[at]) if clear[at] else "" for at in order],
+        "text": [formats.percent(shares[at]) if clear[at] else "" for at in order],
         "textfont": {"color": [base.ink_on(segments[at].colour) for at in order], "weight": 700},
         "marker": {
             "size": (2 * radii[order]).tolist(),
@@ -68,9 +68,9 @@ def targeting_chart(chart: Targeting, width: int = 900, height: int = 520, large
         },
         "hoverinfo": "text",
         "hovertext": [
-            f"<b>{names[at]}</b><br>{base.percent(shares[at])}, n = {segments[at].respondents:,}<br>"
-            f"Across: {base.level(points[at, 0], chart.x.is_share)}<br>"
-            f"Up: {base.level(points[at, 1], chart.y.is_share)}"
+            f"<b>{names[at]}</b><br>{formats.percent(shares[at])}, n = {segments[at].respondents:,}<br>"
+            f"Across: {formats.level(points[at, 0], chart.x.is_share)}<br>"
+            f"Up: {formats.level(points[at, 1], chart.y.is_share)}"
             for at in order
         ],
     }

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 
 from segdash.analysis.profiles import preview_split, profile
 from segdash.analysis.validation.report import badge
-from segdash.figures import base
+from segdash.figures import formats
 from segdash.figures.dendrogram import cut_heights, dendrogram, gain_chart
 from segdash.figures.flow import level_flow
 from segdash.segments.segmentation import Segmentation, can_merge, merge, merged_with, split
@@ -65,7 +65,9 @@ class CutPane:
         view, item = scene.view, scene.address.number("item")
         profiles = profile(view)
         column = profiles.columns[item] if item is not None and item < len(profiles.columns) else None
-        values = [base.level(mean, column.is_share) for mean in profiles.means[:, item]] if column else None
+        values = (
+            [formats.level(mean, column.is_share) for mean in profiles.means[:, item]] if column else None
+        )
         if view.study.solution.fitted.tree:
             figure = dendrogram(view, scene.focus, width, self.large, captions=values)
         else:

@@ -19,8 +19,8 @@ from segdash.errors import InputError
 from segdash.exports.deliverables import write
 from segdash.exports.script import CODEBOOK_FILE, python_lines
 from segdash.figures.banner import banner_table
-from segdash.figures.base import number, percent
 from segdash.figures.boxes import boxes_by_segment
+from segdash.figures.formats import number, percent
 from tests.analysis.known_segments import known_view
 from tests.exports.samples import BASIS, FORMULA, MARKUP, NAMES, RICH_TEXT, awkward_frame, uneven_cut
 

@@ -12,10 +12,11 @@ from segdash.analysis.ranking import ranking
 from segdash.analysis.targeting import SIZE, complete_axes, targeting
 from segdash.figures.banner import banner_table
 from segdash.figures.cards import cards_html
+from segdash.figures.crosstabs import crosstab_table
 from segdash.figures.item_grid import heat_map, profile_plot
 from segdash.figures.question import question_chart
 from segdash.figures.ranking import ranking_chart
-from segdash.figures.tables import crosstab_table, sample_table
+from segdash.figures.sample import sample_table
 from segdash.figures.targeting import targeting_chart
 from tests.analysis.known_segments import known_study, known_view
 from tests.stats.reference import reference_frame

@@ -8,7 +8,9 @@ import pandas as pd
 from segdash.analysis.banner import banner
 from segdash.analysis.crosstabs import crosstab
 from segdash.figures.banner import banner_table
-from segdash.figures.tables import crosstab_table, row_texts, sample_table
+from segdash.figures.crosstabs import crosstab_table
+from segdash.figures.formats import row_texts
+from segdash.figures.sample import sample_table
 from segdash.survey.codebook import Condition
 from segdash.survey.survey import Survey
 from tests.analysis.known_segments import known_view

@@ -19,7 +19,7 @@ from segdash.exports.deck.grid import (
 )
 from segdash.exports.shading import MARK_FILLS
 from segdash.figures.banner import MARKS
-from segdash.figures.tables import row_texts
+from segdash.figures.formats import row_texts
 
 TITLE = "Where the segments differ most in background"
 MOST_QUESTIONS = 8

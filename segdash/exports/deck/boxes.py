@@ -12,8 +12,9 @@ from segdash.analysis.study import Segment, View
 from segdash.exports.deck.canvas import Box, Deck, Slide
 from segdash.exports.deck.charts import Series, add_whiskers, row_bars
 from segdash.exports.deck.grid import Cell, Row, add_table, band, even_parts, head, row_height, segment_head
-from segdash.figures.base import level, tint
+from segdash.figures.base import tint
 from segdash.figures.box_canvas import SIGNS
+from segdash.figures.formats import level
 from segdash.progress import Progress
 
 MOST_ACROSS = 6

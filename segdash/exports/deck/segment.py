@@ -13,9 +13,9 @@ from segdash.exports.deck.canvas import Box, Deck, Slide, Text, text_height
 from segdash.exports.deck.charts import Series, row_bars
 from segdash.exports.deck.grid import Cell, Row, add_table, band, head, segment_head
 from segdash.exports.wording import stability_text
-from segdash.figures.base import FAINT, ink_on, percent
+from segdash.figures.base import FAINT, ink_on
 from segdash.figures.cards import fact_label, sentences
-from segdash.figures.tables import row_texts
+from segdash.figures.formats import percent, row_texts
 
 MOST_LINES = 11
 

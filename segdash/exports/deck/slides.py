@@ -14,8 +14,8 @@ from segdash.exports.deck.segment import segment_slide
 from segdash.exports.deck.template import open_template
 from segdash.exports.deck.tree import tree_slide
 from segdash.exports.wording import SIMULATED, base_note, method_note, stability_text, subtitle, verdict
-from segdash.figures.base import percent
 from segdash.figures.cards import sentences
+from segdash.figures.formats import percent
 from segdash.figures.stability import SOURCES
 from segdash.progress import portion
 

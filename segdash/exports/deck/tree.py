@@ -5,8 +5,9 @@ from itertools import groupby
 from segdash.analysis.study import View
 from segdash.exports.deck.canvas import Box, Deck, Text
 from segdash.exports.deck.grid import Cell, add_table, head, segment_head
-from segdash.figures.base import ink_on, percent
+from segdash.figures.base import ink_on
 from segdash.figures.dendrogram import LEAVES_AT, dendrogram
+from segdash.figures.formats import percent
 
 BLOCK_HEIGHT = 0.12
 

@@ -24,9 +24,10 @@ from segdash.exports.workbooks.book import (
     segment_head,
 )
 from segdash.figures.banner import MARKS
-from segdash.figures.base import ACCENT, MUTED, level
+from segdash.figures.base import ACCENT, MUTED
 from segdash.figures.box_canvas import SIGNS
-from segdash.figures.tables import lines, row_texts
+from segdash.figures.formats import level, row_texts
+from segdash.figures.sheets import lines
 
 CONTENTS = {
     "Sizes": "The size and stability of each segment",

@@ -25,7 +25,8 @@ from segdash.exports.workbooks.book import (
     segment_head,
 )
 from segdash.exports.workbooks.typing_formulas import Formulas
-from segdash.figures.base import FAINT, ink_on, percent
+from segdash.figures.base import FAINT, ink_on
+from segdash.figures.formats import percent
 from segdash.progress import portion
 
 BATCH_ROWS = 2000

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from segdash.analysis.profiles import profile, shown_columns
 from segdash.figures.boxes import boxes_by_segment, boxes_by_variable
-from segdash.figures.tables import crosstab_table
+from segdash.figures.crosstabs import crosstab_table
 from segdash.web.access import Right
 from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import Chart, Markup, fragment

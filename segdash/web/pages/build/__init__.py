@@ -6,7 +6,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
 
 from segdash.errors import InputError
-from segdash.figures.tables import sample_table
+from segdash.figures.sample import sample_table
 from segdash.survey.advice import basis_warnings
 from segdash.web.access import Right, open_project
 from segdash.web.address import STORE, Address

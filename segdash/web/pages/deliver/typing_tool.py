@@ -10,7 +10,7 @@ from segdash.analysis.typing_tool.questionnaire import Asked, by_stem, questionn
 from segdash.analysis.typing_tool.search import Typing, askable
 from segdash.errors import InputError
 from segdash.exports import shelf
-from segdash.figures.base import percent
+from segdash.figures.formats import percent
 from segdash.figures.typing_tool import accuracy_figure
 from segdash.web.access import EDIT, ROWS
 from segdash.web.address import STORE, Address
