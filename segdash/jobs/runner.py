@@ -8,7 +8,7 @@ from importlib import import_module
 from segdash.errors import InputError
 from segdash.jobs.queue import places
 from segdash.jobs.watch import Watch
-from segdash.progress import Progress, silent
+from segdash.progress import Progress
 from segdash.projects.job import Job, JobFiles, queue_lock
 from segdash.projects.store import Store
 from segdash.settings import Settings
@@ -33,15 +33,6 @@ def run_job(settings: Settings, project_id: str, job_id: str) -> None:
     with Watch(settings, files, job) as progress:
         perform(files, job, progress)
     pulse.release()
-
-
-def run_here(store: Store, job: Job) -> Job:
-    """Run a queued job at once, outside the queue and its limits: for scripts."""
-    files = JobFiles(store.data_dir, job.project_id, job.id)
-    with files.pulse():
-        files.update(status="running")
-        perform(files, job, silent)
-    return store.open(job.project_id).job(job.id)
 
 
 def perform(files: JobFiles, job: Job, progress: Progress) -> None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import builtins
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -90,19 +89,11 @@ class Store:
             raise InputError(NO_PROJECT)
         return self.data_dir / "projects" / project_id
 
-    def ids(self) -> builtins.list[str]:
+    def ids(self) -> list[str]:
         """Newest first."""
         return sorted(
             filter(is_id, (path.name for path in (self.data_dir / "projects").iterdir())), reverse=True
         )
-
-    def list(self) -> builtins.list[Project]:
-        """Those that this version can open."""
-        projects = []
-        for project_id in self.ids():
-            with suppress(InputError):
-                projects.append(self.open(project_id))
-        return projects
 
     def sharing(self, project_id: str) -> Sharing | None:
         """None if there is no such project."""

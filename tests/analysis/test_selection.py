@@ -5,12 +5,12 @@ import pytest
 import segdash
 from segdash.analysis.selection import DOCUMENT, Ranking, fingerprint, rank_variables
 from segdash.examples.customers import INFORMATIVE, customer_segments, customer_survey
-from segdash.jobs.runner import run_here
 from segdash.projects.store import Store
 from segdash.segments.fit import fit_recipe
 from segdash.segments.recipe import Recipe
 from segdash.stats.agreement import adjusted_rand
 from segdash.web.components import fragment
+from tests.jobs.at_once import run_here
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,7 @@ def test_a_team_shares_a_project_and_a_client_moves_the_cut(browser, tmp_path):
 
         upload(chief, f"{url}/", tmp_path / "wave.csv")
         find_segments(chief)
-        (run,) = server.store.list()[0].runs()
+        (run,) = server.store.open(server.store.ids()[0]).runs()
         run.documents.update(
             DOCUMENT, Workshop, lambda edits: edits.save("Final", run.study().solution.cut(3))
         )

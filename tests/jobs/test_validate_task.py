@@ -3,11 +3,11 @@ import pytest
 import segdash
 from segdash.analysis.validation import run as validation_run
 from segdash.analysis.validation.report import DOCUMENT, Validation
-from segdash.jobs.runner import run_here
 from segdash.jobs.tasks import validate as task
 from segdash.projects.store import Store
 from segdash.segments.recipe import Recipe
 from tests.analysis.validation.studies import three_types
+from tests.jobs.at_once import run_here
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import segdash.jobs.preload
-from segdash.jobs.runner import run_here
+from tests.jobs.at_once import run_here
 from segdash.projects.store import Store
 from tests.projects.samples import new_run, small_frame
 

@@ -15,7 +15,6 @@ from pptx import Presentation
 
 from segdash.analysis import targeting
 from segdash.exports import shelf
-from segdash.jobs.runner import run_here
 from segdash.projects.project import FORMAT_VERSION
 from segdash.projects.sharing import GuestLink, Right
 from segdash.projects.store import Store
@@ -24,6 +23,7 @@ from segdash.segments.methods import METHODS
 from segdash.segments.segmentation import split
 from segdash.survey.codebook import Condition, Derivation
 from segdash.web.pages.build import form
+from tests.jobs.at_once import run_here
 from tests.projects.samples import SECRET, fitted_run, small_frame
 
 FIXTURES = Path(__file__).parent / "formats"

@@ -30,7 +30,7 @@ def test_projects_and_runs_are_there_after_a_restart(store, project):
     runs = [fitted_run(project, seed=seed) for seed in range(2)]
     runs[0].rename("First try")
     project.rename("  Wave\n2 ")
-    (again,) = Store(store.data_dir).list()
+    (again,) = map(Store(store.data_dir).open, store.ids())
     assert again.name == "Wave 2" and again.simulated
     assert [(run.name, run.recipe.seed) for run in again.runs()] == [
         ("Run 2: Bagged clustering", 1),
@@ -119,4 +119,4 @@ def test_tidying_erases_only_what_was_abandoned(store, project):
     for path in [*old, project.folder / "project.json"]:
         os.utime(path, (0, 0))
     store.tidy()
-    assert [path.exists() for path in old + fresh] == [False] * 3 + [True] * 3 and store.list()
+    assert [path.exists() for path in old + fresh] == [False] * 3 + [True] * 3 and store.open(project.id)

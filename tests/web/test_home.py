@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from segdash.jobs.runner import run_here
 from segdash.projects.archive import export_project
 from segdash.projects.sharing import Right
 from segdash.segments.workshop import DOCUMENT, Workshop
+from tests.jobs.at_once import run_here
 from tests.projects.samples import SECRET, fitted_run, small_frame, small_project
 from tests.web.caller import answer, complaint
 from tests.web.team import act, running
@@ -45,7 +45,7 @@ def on_project(visitor, project, action, **details):
 def test_an_upload_is_kept_untouched_read_by_a_job_and_opened(team, owner):
     content = small_frame().to_csv(index=False).encode()
     answer(drop(owner, "../../Wave_1 Österreich.csv", content))
-    (project,) = team.store.list()
+    (project,) = map(team.store.open, team.store.ids())
     assert project.upload.read_bytes() == content and project.upload.parent.parent == project.folder
     assert project.name == "Wave 1 Österreich" and not any((team.store.data_dir / "incoming").iterdir())
     job = run_here(team.store, project.latest_job("read"))
@@ -56,7 +56,7 @@ def test_an_upload_is_kept_untouched_read_by_a_job_and_opened(team, owner):
 
 def test_a_file_that_cannot_be_read_says_why_also_after_a_reload(team, owner):
     drop(owner, "empty.csv", b"")
-    (project,) = team.store.list()
+    (project,) = map(team.store.open, team.store.ids())
     assert "empty" in (error := run_here(team.store, project.latest_job("read")).error)
     assert error in owner.page("/").text
 
@@ -75,7 +75,7 @@ def test_a_forged_upload_token_reaches_no_file(team, owner, project):
 
 def test_an_example_is_labelled_simulated(team, owner):
     act(owner, "home-examples", action="example", example="guests")
-    (project,) = team.store.list()
+    (project,) = map(team.store.open, team.store.ids())
     assert project.simulated and len(project.survey()) == 5365 and "Simulated data" in owner.page("/").text
 
 

@@ -52,7 +52,7 @@ def world(tmp_path_factory):
 
         @team.app.callback(Output("leak", "children"), Input("leak", "n_clicks"))
         def planted_without_a_check(_):
-            return team.store.list()[0].name
+            return team.store.open(team.store.ids()[0]).name
 
         owner = team.member("Owner")
         project = small_project(team.store, owner.id)
