@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 TREE_LEVELS = 24
 MOST_SEGMENTS = 40
 DEFAULT_LEVELS = range(2, 9)
-MOST_MODELLED, MOST_PREDICTED = 5000, 500
+MOST_PAIRED = 5000
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ METHODS = {
         "latent.fit:fit_latent_class",
         ("select", "criterion"),
         recommended=True,
-        most_variables=MOST_MODELLED,
+        most_variables=MOST_PAIRED,
     ),
     "kmeans": Method("k-means", "The conventional method, fitted for each number.", "plain:fit_kmeans"),
     "lvq": Method("LVQ", "k-means learned one respondent at a time.", "plain:fit_lvq"),
@@ -66,19 +66,19 @@ METHODS = {
         "Random forest, then a model",
         "Second of five in Chrzan's comparison; it falls behind where most variables are noise.",
         "forests.fit:fit_forest_cull",
-        most_variables=MOST_MODELLED,
+        most_variables=MOST_PAIRED,
     ),
     "tree-kmeans": Method(
         "Trees with k-means",
         "Third of five in Chrzan's comparison, far behind latent classes.",
         "forests.fit:fit_tree_kmeans",
-        most_variables=MOST_PREDICTED,
+        most_variables=MOST_PAIRED,
     ),
     "tree-pam": Method(
         "Trees with medoids",
         "Fourth of five in Chrzan's comparison.",
         "forests.fit:fit_tree_pam",
-        most_variables=MOST_PREDICTED,
+        most_variables=MOST_PAIRED,
     ),
     "forest-pam": Method(
         "Random forest with medoids", "Last of five in Chrzan's comparison.", "forests.fit:fit_forest_pam"

@@ -39,6 +39,7 @@ def create_app(settings: Settings | None = None) -> Dash:
         title="segdash",
         update_title=None,
         assets_folder=str(ASSETS),
+        assets_ignore=shell.FIRST_SCRIPT,
         routes_pathname_prefix="/",
         requests_pathname_prefix=f"{settings.prefix}/",
         suppress_callback_exceptions=True,

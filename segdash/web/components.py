@@ -1,8 +1,9 @@
 """The pieces that pages are made of. Their browser halves are in assets/."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
-from dash import dcc, html, set_props
+from dash import Output, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from segdash.errors import InputError
@@ -66,6 +67,14 @@ class Select(Widget):
 def fragment(template: str, **values: Any) -> str:
     """One of the dashboard's own templates, for a `Markup`."""
     return _templates.get_template(template).render(values)
+
+
+def filled(page: Component, outputs: Sequence[Output], values: Sequence[Any]) -> Component:
+    """The page with a callback's first answer in it, which saves the browser a request."""
+    for output, value in zip(outputs, values, strict=True):
+        if value is not no_update:
+            setattr(page[output.component_id], output.component_property, value)
+    return page
 
 
 def card(title: str, *children: Any, hint: str = "", className: str = "") -> Component:

@@ -31,6 +31,7 @@ STEPS = {
 PAGES_OF_A_RUN = ("explore", "validate", "describe", "deliver", "present")
 # Validate follows its own jobs.
 PAGES_WITH_BADGES = ("explore", "describe", "deliver", "present")
+FIRST_SCRIPT = "natives.js"
 # Inline, since browsers fetch an icon again whenever the address changes, as it does with every cut.
 ICON = '<link rel="icon" href="data:image/svg+xml,{}">'.format(
     quote(
@@ -41,7 +42,8 @@ ICON = '<link rel="icon" href="data:image/svg+xml,{}">'.format(
 
 
 def install(app: Dash) -> None:
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", ICON)
+    head = f'{ICON}<script src="{app.get_asset_url(FIRST_SCRIPT)}"></script>'
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", head)
     app.layout = html.Div(
         [
             html.Header(

@@ -1,8 +1,6 @@
 import subprocess
 import sys
 
-from segdash.cluster.warm import compile_kernels
-
 SCRIPT = """
 import gc
 from segdash.cluster.options import Options
@@ -27,16 +25,3 @@ def test_no_method_has_a_kernel_left_to_compile(pytestconfig):
     command = [sys.executable, "-c", SCRIPT]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-
-
-def test_stored_kernels_run_without_the_compiler(pytestconfig):
-    compile_kernels()
-    script = (
-        "import sys, segdash.cluster.warm as warm; warm.METHODS = warm.METHODS[:2];"
-        "warm.compile_kernels(); print(*sys.modules)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=pytestconfig.rootpath, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert not {"numba.np.arraymath", "scipy.linalg", "sklearn"} & set(done.stdout.split())

@@ -144,6 +144,6 @@ def test_a_thorough_refit_finds_the_segments_of_the_run_without_boxes(survey, me
 
 
 def test_a_tree_for_each_of_too_many_variables_is_refused():
-    frame = pd.DataFrame(np.eye(4, 501, dtype=bool)).rename(columns="item{}".format)
-    with pytest.raises(InputError, match=r"501 variables.*at most 500"):
+    frame = pd.DataFrame(np.eye(4, 5001, dtype=bool)).rename(columns="item{}".format)
+    with pytest.raises(InputError, match=r"5,001 variables.*at most 5,000"):
         segdash.fit(Survey.from_frame(frame), list(frame), "tree-pam")

@@ -10,7 +10,7 @@ from segdash.figures.boxes import boxes_by_segment, boxes_by_variable
 from segdash.figures.crosstabs import crosstab_table
 from segdash.web.access import Right
 from segdash.web.address import STORE, Address, navigate
-from segdash.web.components import Chart, Markup, fragment
+from segdash.web.components import Chart, Markup, filled, fragment
 from segdash.web.context import holds, open_scene
 from segdash.web.cut_pane import CutPane, inspector
 from segdash.web.segments_download import register_download, segments_href
@@ -22,6 +22,12 @@ TREE_SHARE = 0.37
 PADDING = 56
 
 pane = CutPane("explore")
+OUTPUTS = [
+    *pane.outputs(),
+    *(Output(f"explore-{part}", "html") for part in ("tools", "inspector", "tabs", "table")),
+    Output("explore-table", "highlight"),
+    Output("explore-boxes", "figure"),
+]
 
 
 def layout(address: Address) -> Component:
@@ -33,21 +39,14 @@ def layout(address: Address) -> Component:
         Markup(id="explore-tabs", className="explore-tabs"),
         html.Div(details, className="explore-details", tabIndex=0),
     ]
-    return html.Div(
-        [html.Div(left, className="card"), html.Div(right, className="card")], className="explore"
-    )
+    page = html.Div([html.Div(side, className="card") for side in (left, right)], className="explore")
+    return filled(page, OUTPUTS, draw(address.data))
 
 
 def register(app: Dash) -> None:
     pane.register(app)
     register_download(app)
-    app.callback(
-        *pane.outputs(),
-        *(Output(f"explore-{part}", "html") for part in ("tools", "inspector", "tabs", "table")),
-        Output("explore-table", "highlight"),
-        Output("explore-boxes", "figure"),
-        Input(STORE, "data"),
-    )(draw)
+    app.callback(*OUTPUTS, Input(STORE, "data"), prevent_initial_call=True)(draw)
     app.callback(Input("explore-boxes", "clickData"), State(STORE, "data"), prevent_initial_call=True)(
         highlight
     )

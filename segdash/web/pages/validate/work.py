@@ -17,8 +17,9 @@ TASKS = ("validate", "compare_methods")
 POLL_MILLISECONDS = 400
 
 
-def layout() -> list[Component]:
-    return [dcc.Store(id=NEWS), dcc.Interval(id="validate-poll", interval=POLL_MILLISECONDS)]
+def layout(run: Run) -> list[Component]:
+    news, idle = _look(run)
+    return [dcc.Store(NEWS, data=news), dcc.Interval("validate-poll", POLL_MILLISECONDS, disabled=idle)]
 
 
 def busy(run: Run, task: str) -> bool:
@@ -39,6 +40,7 @@ def register(app: Dash) -> None:
         *map(job_done, TASKS),
         State(NEWS, "data"),
         State(STORE, "data"),
+        prevent_initial_call=True,
     )(listen)
     for control in ("validate-verdict", "validate-methods-intro"):
         app.callback(Input(control, "action"), State(STORE, "data"), prevent_initial_call=True)(start)
@@ -47,13 +49,18 @@ def register(app: Dash) -> None:
 def listen(*values: Any) -> tuple[Any, bool]:
     *_, known, data = values
     address = Address.parse(data)
-    run = open_run(address.project, address.run, VIEW)
+    news, idle = _look(open_run(address.project, address.run, VIEW))
+    return no_update if news == known else news, idle
+
+
+def _look(run: Run) -> tuple[list[Any], bool]:
+    """What there is to draw, and whether no more is to come."""
     # Jobs first: one that ends between the two looks has then written all that it will.
     working = [busy(run, task) for task in TASKS]
     validation = run.documents.read(report.DOCUMENT, report.Validation)
     comparison = run.documents.read(methods.DOCUMENT, methods.MethodComparison)
     news = [*working, validation and repr(validation.effort), comparison and len(comparison.methods)]
-    return no_update if news == known else news, not any(working)
+    return news, not any(working)
 
 
 def start(action: dict[str, Any], data: dict[str, Any]) -> None:
