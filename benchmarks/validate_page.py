@@ -13,7 +13,7 @@ from benchmarks.common import argument_parser, print_table
 from segdash.examples.guests import guest_survey
 from segdash.projects.store import Store
 from segdash.segments.recipe import Recipe
-from tests.browser.driving import PATIENCE_MS, chromium, cut_to, serving, watched_page
+from tests.browser.driving import appears, chromium, cut_to, serving, watched_page
 
 CUTS = (3, 6, 4, 7, 5)
 
@@ -31,7 +31,7 @@ def watch(page: Page, url: str, store: Store) -> list[float]:
     project.create_job("validate", run_id=first.id)
     page.goto(f"{url}/p/{project.id}/validate?run={first.id}")
     for verdict in (".verdict", '.verdict[data-complete="true"]'):
-        page.wait_for_selector(verdict, timeout=PATIENCE_MS)
+        appears(page, verdict)
         times.append(time.perf_counter() - start)
 
     page.goto(f"{url}/p/{project.id}/explore?run={second.id}")

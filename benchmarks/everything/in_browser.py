@@ -5,6 +5,7 @@ import re
 import time
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
@@ -17,18 +18,19 @@ from segdash.projects.store import Store
 from segdash.segments.methods import METHODS
 from tests.browser.driving import (
     PATIENCE_MS,
+    appears,
     cancel_jobs,
+    choose_file,
     find_segments,
     go_to,
     serving,
     settle,
-    upload,
     wait_for_jobs,
     watched_page,
 )
 
 DESCRIBE_TABS = ("cards", "profile", "heat", "ranking", "banner", "targeting")
-WARM_UP_SECONDS = 6
+WARM_UP_SECONDS = 8
 REPEATS = 4
 
 
@@ -40,10 +42,11 @@ def steps(load: Workload, browser: Browser) -> Steps:
         page = watched_page(browser, urls[0])
         stack.callback(page.context.close)
         page.set_default_timeout(PATIENCE_MS)
-        page.goto(urls[0])
         time.sleep(WARM_UP_SECONDS)
         for extension in FORMATS[::-1]:
-            yield f"Read {extension}", partial(upload, page, urls[0], load.file(extension))
+            page.goto(urls[0])
+            page.wait_for_function("() => window.Plotly")
+            yield f"Read {extension}", partial(_upload, page, load.file(extension), ".steps")
         project = store.open(re.search(r"/p/(\w+)/", page.url)[1])
         yield from _building(page, load, project)
         yield from _looking(page)
@@ -100,7 +103,7 @@ def _delivering(page: Page, load: Workload) -> Steps:
             page.evaluate(go(tab="typing"))
         yield export_title(kind, extension), partial(_download, page, kind, extension)
     paint_seconds(page, go(tab="wave"))
-    yield "Score", partial(_score, page, load)
+    yield "Score", partial(_upload, page, load.file(), _button("wave-data", ".csv"))
 
 
 def _visit(name: str) -> str:
@@ -118,7 +121,7 @@ def _returning(page: Page, action: str, elsewhere: str) -> Repeats:
 
 def _rank(page: Page) -> None:
     page.locator("#selection-start").click()
-    page.wait_for_selector("#selection-ranking > *")
+    appears(page, "#selection-ranking > *")
 
 
 def _button(kind: str, extension: str) -> str:
@@ -132,8 +135,6 @@ def _download(page: Page, kind: str, extension: str) -> None:
     download.value.path()
 
 
-def _score(page: Page, load: Workload) -> None:
-    with page.expect_file_chooser() as chooser:
-        page.locator(".upload-zone").click()
-    chooser.value.set_files(load.file())
-    page.wait_for_selector(_button("wave-data", ".csv"))
+def _upload(page: Page, path: Path, result: str) -> None:
+    choose_file(page, path)
+    appears(page, result)

@@ -10,9 +10,12 @@ from segdash.figures.markup import render
 from segdash.figures.sheets import lines, sheets
 
 
-def crosstab_table(view: View) -> str:
-    """Medians or column percentages of the background variables, with their tests."""
-    everyone, tables = tally_view(view).everyone, background_crosstabs(view)
+def crosstab_table(view: View, part: slice = slice(None)) -> str:
+    """Medians or column percentages of the background variables, with their tests.
+
+    The tests allow for all the variables, also where only a part of them is shown.
+    """
+    everyone, tables = tally_view(view).everyone, background_crosstabs(view)[part]
     widest = [everyone.count[0], *(table.medians[0] for table in tables if table.is_number)]
     openings = ['<td class="total">', *(f'<td data-branch="{branch}">' for branch in view.branches)]
 

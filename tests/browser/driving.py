@@ -65,10 +65,21 @@ def watched_page(browser, url, width=1366, height=768):
 def upload(page, url, path):
     """From the start page to the Build or Data page of a new project."""
     page.goto(url)
+    choose_file(page, path)
+    page.wait_for_url(re.compile(r"/p/\w+/(build|data)"), timeout=PATIENCE_MS)
+
+
+def choose_file(page, path):
     with page.expect_file_chooser() as chooser:
         page.locator(".upload-zone").first.click()
     chooser.value.set_files(str(path))
-    page.wait_for_url(re.compile(r"/p/\w+/(build|data)"), timeout=PATIENCE_MS)
+
+
+def appears(page, selector):
+    """Looks in every frame. Playwright's own wait looks ever more rarely, which would blur a timing."""
+    page.wait_for_function(
+        "(selector) => document.querySelector(selector)", arg=selector, timeout=PATIENCE_MS
+    )
 
 
 def go_to(page, step):
@@ -79,8 +90,7 @@ def go_to(page, step):
 def find_segments(page):
     """From the Build page to a painted Explore page."""
     page.get_by_role("button", name="Find segments").click()
-    page.wait_for_url(re.compile(r"/explore\?"), timeout=PATIENCE_MS)
-    page.wait_for_selector("#explore-boxes .barlayer .point")
+    appears(page, "#explore-boxes .barlayer .point")
 
 
 def active_jobs(data_dir):
@@ -104,7 +114,7 @@ def wait_for_jobs(data_dir):
 
 def cut_to(page, segments):
     page.locator(".cut-ticks").get_by_text(str(segments), exact=True).click()
-    page.wait_for_selector(f'.segment-list [data-cut="{segments}"]')
+    appears(page, f'.segment-list [data-cut="{segments}"]')
 
 
 def figure(page, chart_id):

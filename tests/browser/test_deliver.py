@@ -13,7 +13,7 @@ from segdash.projects.store import Store
 from segdash.segments.storage import load_model
 from segdash.segments.workshop import DOCUMENT, Workshop
 from tests.analysis.validation.studies import three_types
-from tests.browser.driving import PATIENCE_MS, figure, watched_page
+from tests.browser.driving import PATIENCE_MS, choose_file, figure, watched_page
 from tests.exports.samples import BASIS, MARKUP, NAMES, awkward_frame, awkward_view, csv_rows
 
 
@@ -47,12 +47,6 @@ def fetch(page, title, folder):
         page.get_by_title(title).click()
     download.value.save_as(folder / download.value.suggested_filename)
     return folder / download.value.suggested_filename
-
-
-def choose_file(page, path):
-    with page.expect_file_chooser() as chooser:
-        page.locator(".upload-zone").click()
-    chooser.value.set_files(path)
 
 
 def test_the_stability_check_arrives_by_itself(page, server, data_dir):

@@ -84,6 +84,35 @@ def test_the_banner_is_sorted_filtered_searched_and_charted(page, server, study)
     expect(page.locator("#describe-dock")).to_be_hidden()
 
 
+@pytest.mark.parametrize("view", ["explore?tab=background", "describe?tab=banner"])
+def test_a_very_long_table_comes_in_pages(page, server, data_dir, view):
+    frame = pd.DataFrame(np.random.default_rng(0).random((200, 414)) < 0.5).add_prefix("item ")
+    roles = {name: "basis" if at < 4 else "background" for at, name in enumerate(frame)}
+    project = Store(data_dir).create("Long", survey=Survey.from_frame(frame, roles=roles))
+    recipe = Recipe.of(project.survey(), replicates=5)
+    project.create_run(recipe).save_solution(fit_recipe(project.survey(), recipe))
+    page.goto(f"{server}/p/{project.id}/{view}&cut=2")
+    questions = page.locator("tbody[data-variable]")
+    expect(questions).to_have_count(400)
+    expect(questions.last).to_have_attribute("data-variable", "item 403")
+    page.get_by_role("button", name="Next").click()
+    expect(questions.first).to_have_attribute("data-variable", "item 404")
+    expect(questions.nth(9)).to_have_attribute("data-variable", "item 413")
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+
+
+def test_a_slow_answer_shows_a_bar(page, server, study):
+    page.goto(server + study[0])
+    expect(page.locator(".segment-card")).to_have_count(3)
+    held = []
+    page.route("**/_dash-update-component", lambda route: held.append(route))
+    page.get_by_role("button", name="More segments").click()
+    expect(page.locator("._dash-loading-callback")).to_be_visible()
+    for route in held:
+        route.continue_()
+    expect(page.locator(".segment-card")).to_have_count(4)
+
+
 def pick_measure(page, label, measure):
     shown = page.get_by_label(label).input_value()
     page.get_by_label(label).focus()

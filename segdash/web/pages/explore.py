@@ -13,6 +13,7 @@ from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import Chart, Markup, filled, fragment
 from segdash.web.context import holds, open_scene
 from segdash.web.cut_pane import CutPane, inspector
+from segdash.web.paging import paging
 from segdash.web.segments_download import register_download, segments_href
 
 TABS = {"segments": "By segment", "variables": "By variable", "background": "Background"}
@@ -62,12 +63,21 @@ def draw(data: dict[str, Any]) -> list[Any]:
     profiles = profile(view)
     hidden = len(profiles.columns) - len(shown_columns(profiles))
     download = segments_href(address.changed(cut=view.address)) if holds(address, Right.ROWS) else None
+    page = paging(address, len(view.study.background))
     return [
         *pane.draw(scene, round(address.width * TREE_SHARE) - PADDING),
         fragment("explore_tools.html", scene=scene, view=view),
         inspector(scene),
-        fragment("explore_tabs.html", scene=scene, tabs=TABS, tab=tab, download=download, hidden=hidden),
-        "" if boxes else crosstab_table(view),
+        fragment(
+            "explore_tabs.html",
+            scene=scene,
+            tabs=TABS,
+            tab=tab,
+            download=download,
+            hidden=hidden,
+            paging=page.controls,
+        ),
+        "" if boxes else crosstab_table(view, page.part),
         scene.focus,
         boxes,
     ]

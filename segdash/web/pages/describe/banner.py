@@ -14,8 +14,8 @@ from segdash.web.address import STORE, Address
 from segdash.web.components import Chart, Markup, fragment
 from segdash.web.context import Scene, open_view
 from segdash.web.pages.describe.panel import Panel, body_width, is_wide
+from segdash.web.paging import paging
 
-PAGE_QUESTIONS = 400
 SWITCHES = {"sort": "Sort by effect", "significant": "Only significant", "plain": "Hide index"}
 # The chart's part of the width, as in describe.css.
 DOCK_SHARE = 0.39
@@ -25,17 +25,15 @@ TABS_WITH_CHART = ("banner", "ranking")
 def banner_panel(scene: Scene) -> Panel:
     query, whole = scene.address.query, banner(scene.view)
     found = whole.select(query.get("search", ""), "significant" in query, "sort" in query)
-    start = scene.address.number("from") or 0
-    start = start if start < len(found.questions) else 0
-    shown = replace(found, questions=found.questions[start : start + PAGE_QUESTIONS])
+    page = paging(scene.address, len(found.questions))
+    shown = replace(found, questions=found.questions[page.part])
     controls = fragment(
         "describe_banner.html",
         query=query,
         switches=SWITCHES,
         whole=len(whole.questions),
         found=len(found.questions),
-        start=start,
-        step=PAGE_QUESTIONS,
+        paging=page.controls,
     )
     return Panel(HOW_TO_READ, controls, banner_table(shown, "plain" not in query, clickable=True))
 
