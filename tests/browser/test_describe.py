@@ -105,12 +105,14 @@ def test_a_slow_answer_shows_a_bar(page, server, study):
     page.goto(server + study[0])
     expect(page.locator(".segment-card")).to_have_count(3)
     held = []
-    page.route("**/_dash-update-component", lambda route: held.append(route))
+    page.route("**/_dash-update-component*", lambda route: held.append(route))
     page.get_by_role("button", name="More segments").click()
     expect(page.locator("._dash-loading-callback")).to_be_visible()
-    for route in held:
-        route.continue_()
+    while held:
+        held.pop().continue_()
+    page.unroute_all()
     expect(page.locator(".segment-card")).to_have_count(4)
+    expect(page.locator("._dash-loading-callback")).to_be_hidden()
 
 
 def pick_measure(page, label, measure):
