@@ -16,6 +16,8 @@ ITEM_LETTERS = 32
 FAINT_EFFECT = 0.1
 # What a segment does makes a better name than what it does not do.
 HIGH_PREFERENCE = 1.5
+# "Do you ever gamble?" names a segment as "gamble".
+_QUESTION = re.compile(r"(?:do|did|have|are|were) you (?:ever )?(.+)\?", re.IGNORECASE)
 
 
 def name_branches(branches: tuple[Branch, ...], profiles: BasisProfiles) -> tuple[str, ...]:
@@ -59,6 +61,7 @@ def _short_labels(columns: tuple[Column, ...]) -> list[str]:
 
 def _shortened(label: str) -> str:
     words = label if " " in label else _spaced(label)
+    words = asked[1] if (asked := _QUESTION.fullmatch(words)) else re.sub(r"(?<=\w{3})\.$", "", words)
     if len(words) <= WHOLE_LETTERS:
         return words
     # Long wording often starts with its topic, as in "Security - keeping the repository safe".

@@ -96,12 +96,14 @@ def segment_stability_figure(view: View, validation: Validation) -> Figure:
         )
         for segment in view.segments
     ]
+    names = [wrap(f"{segment.number}  {segment.name}", 32) for segment in view.segments]
+    lane = max(44, 16 * (1 + max(name.count("<br>") for name in names)) + 8)
     limits = {"fair": FAIR_JACCARD, "stable": STABLE_JACCARD}
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     note = {"yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "left", "showarrow": False}
     return figure(
         traces,
-        height=70 + 44 * len(traces),
+        height=70 + lane * len(traces),
         margin={"l": 8, "r": 16, "t": 22, "b": 8},
         xaxis={"title": {"text": "Overlap with a refit (Jaccard)"}, "range": [0, 1.01], "tickformat": ".0%"},
         yaxis={
@@ -109,7 +111,7 @@ def segment_stability_figure(view: View, validation: Validation) -> Figure:
             "showgrid": False,
             "tickfont": {"color": INK},
             "tickvals": [segment.number for segment in view.segments],
-            "ticktext": [wrap(f"{segment.number}  {segment.name}", 32) for segment in view.segments],
+            "ticktext": names,
         },
         shapes=[
             {**rule, "x0": x, "x1": x, "line": {"color": FAINT, "dash": "dash"}} for x in limits.values()

@@ -50,6 +50,17 @@ def test_a_marker_needs_both_distance_and_a_box_on_one_side(mean, total, quartil
     )
 
 
+def test_a_question_names_a_segment_without_its_opening_words():
+    questions = [f"Do you ever {item}?" for item in ITEMS]
+    frame = three_types()[0]
+    asked = study_of(frame.rename(columns=dict(zip(ITEMS, questions, strict=True))), questions)
+    names = [
+        {frozenset(s.name.lower().split(" & ")) for s in study.view(3).segments}
+        for study in (asked, study_of(frame))
+    ]
+    assert names[0] == names[1]
+
+
 def test_segments_are_named_after_what_they_do():
     names = [segment.name.lower() for segment in study_of(three_types()[0]).view(3).segments]
     pairs = {frozenset(ITEMS[first : first + 2]) for first in (0, 2, 4)}

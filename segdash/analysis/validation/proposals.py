@@ -16,7 +16,7 @@ CRITERIA = {"bic": "BIC", "micl": "MICL", "icl": "ICL"}
 def propose(levels: Sequence[Level], structure: Structure | None) -> tuple[Proposal, ...]:
     """The numbers that the most telling signs point to, in the order of those signs."""
     levels = [level for level in levels if level.k > 1]
-    useful = [level for level in levels if level.smallest >= SMALLEST_USEFUL_SHARE] or levels
+    useful = without_slivers(levels)
     if len(levels) < 2:
         return tuple(Proposal(k=at.k, reasons=("It is the only number in this run.",)) for at in levels)
 
@@ -27,6 +27,11 @@ def propose(levels: Sequence[Level], structure: Structure | None) -> tuple[Propo
         if len(reasons) < FEWEST_PROPOSALS:
             reasons.setdefault(level.k, ["It holds best among the remaining numbers."])
     return tuple(Proposal(k=k, reasons=tuple(why)) for k, why in reasons.items())[:MOST_PROPOSALS]
+
+
+def without_slivers(levels: list[Level]) -> list[Level]:
+    """Those whose every segment is large enough to act on, if there are any."""
+    return [level for level in levels if level.smallest >= SMALLEST_USEFUL_SHARE] or levels
 
 
 def _firmness(level: Level) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scipy.special import stdtrit
 
+from segdash.analysis.validation.proposals import without_slivers
 from segdash.analysis.validation.report import Contest, Level, Spread, Structure, Verdict
 
 FALSE_ALARMS = 0.05
@@ -59,7 +60,7 @@ def verdict_on(levels: Sequence[Level]) -> Verdict:
 
     found = [at for at in levels if at.structure == structure]
     where = _listed([at.k for at in found])
-    clearest = max(found, key=lambda at: at.separation.lead if at.separation else 0).k
+    clearest = max(without_slivers(found), key=lambda at: at.separation.lead if at.separation else 0).k
     explanations: dict[Structure, str] = {
         "natural": (
             f"With {where} segments, respondents fall into groups that are steadier or more sharply "
@@ -67,9 +68,10 @@ def verdict_on(levels: Sequence[Level]) -> Verdict:
             "which you can present as types of people."
         ),
         "reproducible": (
-            f"With {where} segments, new samples give a similar split, and it clearly beats that of shuffled "
-            "answers. But the groups do not stand out firmly from a smooth continuum. Present them as useful "
-            "regions of the market, not as separate types of people."
+            f"With {where} segments, new samples give a similar split, which is clearly steadier or more "
+            "sharply separated than that of shuffled answers. But the groups do not stand out firmly from a "
+            "smooth continuum. Present them as useful regions of the market, not as separate types of "
+            "people."
         ),
         "convenient": (
             "At no number of segments do these answers clearly beat the same answers shuffled at random. "

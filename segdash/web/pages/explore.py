@@ -28,6 +28,7 @@ OUTPUTS = [
     *(Output(f"explore-{part}", "html") for part in ("tools", "inspector", "tabs", "table")),
     Output("explore-table", "highlight"),
     Output("explore-boxes", "figure"),
+    Output("explore-boxes", "className"),
 ]
 
 
@@ -80,6 +81,7 @@ def draw(data: dict[str, Any]) -> list[Any]:
         "" if boxes else crosstab_table(view, page.part),
         scene.focus,
         boxes,
+        f"shows-{tab}",
     ]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from segdash.analysis.validation.proposals import propose
 from segdash.analysis.validation.report import Contest, Level, Spread, badge
-from segdash.analysis.validation.verdict import structure_of
+from segdash.analysis.validation.verdict import structure_of, verdict_on
 
 
 def contest(data, shuffled, continuum, deviation):
@@ -52,6 +52,16 @@ def test_an_elbow_and_a_peak_are_proposed_but_not_the_end_of_a_rising_curve():
 def test_a_number_with_a_sliver_of_a_segment_is_passed_over():
     table = levels(silhouette=[0.3, 0.2, 0.5, 0.1], smallest=[0.4, 0.2, 0.005, 0.004])
     assert [proposal.k for proposal in propose(table, "convenient")] == [2, 3]
+
+
+def test_the_verdict_and_the_first_proposal_name_the_same_number():
+    table = levels(
+        structure=["natural"] * 3,
+        separation=[contest(0.3 + lead, 0.1, 0.3, 0.01) for lead in (0.02, 0.05, 0.09)],
+        smallest=[0.4, 0.2, 0.005],
+    )
+    assert propose(table, "natural")[0].k == 3
+    assert "stand out most at 3 segments" in verdict_on(table).explanation
 
 
 def test_a_badge_agrees_with_the_percentage_shown():
