@@ -3,10 +3,13 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
 
+import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -20,6 +23,7 @@ from segdash.survey.formats.extent import check_archive
 from segdash.survey.formats.layout import HEAD_ROWS, find_layout
 from segdash.survey.table import Column, Heading, Reading, Table
 
+_ROWS_AT_ONCE = 128
 _NOT_DATA = re.compile(
     r"read ?me|notes?|info\w*|cover|contents|code ?book|data ?map|legend\w*|labels|variables", re.I
 )
@@ -52,12 +56,10 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
     rows = [row[sheet.start[1] :] for row in rows] if sheet.start[1] else rows
     head = [[_text(cell) for cell in row] for row in rows[: HEAD_ROWS + (options.skip_rows or 0)]]
     layout = find_layout(head, options)
-    body = rows[layout.first_row :]
     decimal = options.decimal or "."
-    columns = [
-        _column(heading.but(decimal=decimal), [row[position] for row in body])
-        for position, heading in enumerate(layout.headings)
-    ]
+    columns = _columns(
+        [heading.but(decimal=decimal) for heading in layout.headings], rows[layout.first_row :]
+    )
     doubts = []
     if len(visible) > 1 + bool(codebook) and options.sheet is None:
         doubts.append(
@@ -100,8 +102,16 @@ def _text(cell: object) -> str:
     return number_text(cell) if isinstance(cell, float) else str(cell)
 
 
-def _column(heading: Heading, cells: list[object]) -> Column:
-    # By type as well, since True == 1.0.
-    texts: dict[tuple[type, object], str] = {}
-    spelled = [texts.get((type(c), c)) or texts.setdefault((type(c), c), _text(c)) for c in cells]
-    return Column.encode(heading, pa.array(spelled, pa.string()))
+def _columns(headings: list[Heading], rows: list[list[object]]) -> list[Column]:
+    """A few rows at a time, which stay in the processor's cache. Each distinct value is spelled once."""
+    places: list[dict[object, int]] = [defaultdict(count().__next__) for _ in headings]
+    codes = np.empty((len(headings), len(rows)), np.int32)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        block = zip(*rows[start : start + _ROWS_AT_ONCE], strict=True)
+        for known, coded, cells in zip(places, codes, block, strict=False):
+            # True would be taken for 1.0.
+            keys = map(_text, cells) if bool in set(map(type, cells)) else cells
+            coded[start : start + len(cells)] = list(map(known.__getitem__, keys))
+    spelled = (pa.array(list(map(_text, known)), pa.string()) for known in places)
+    distinct = map(Column.encode, headings, spelled)
+    return [Column(c.heading, c.values, c.codes[coded]) for c, coded in zip(distinct, codes, strict=True)]
