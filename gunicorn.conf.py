@@ -14,6 +14,8 @@ bind = (
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
 worker_class = "gthread"
 threads = 8
+# At the default of 2 s, a connection is closed just as an analyst makes the next move on it.
+keepalive = 75
 timeout = 120
 graceful_timeout = 5
 # Its heartbeat must not depend on the data volume, or on a writable root.

@@ -79,6 +79,25 @@ def test_questions_edits_and_preparation(page, server, data_dir, tmp_path):
     assert project.upload.read_bytes() == (tmp_path / "guests.csv").read_bytes()
 
 
+def test_answers_named_like_a_forms_properties_are_merged_and_filtered(page, server, data_dir, tmp_path):
+    pd.DataFrame({"wants": ["matches", "dataset", "action"] * 10, "a": [0, 1] * 15}).to_csv(
+        tmp_path / "w.csv", index=False
+    )
+    open_data(page, server, tmp_path / "w.csv")
+    select(page, "wants", 1)
+    page.get_by_text("Filter the respondents").click()
+    page.locator("[data-action=keep-answers]").get_by_label("matches").check()
+    page.get_by_role("button", name="Keep only these").click()
+    expect(page.locator("#data-steps")).to_contain_text("10 of 30 respondents pass")
+    page.get_by_text("Merge answers").click()
+    for answer in ("matches", "dataset"):
+        page.locator("[data-action=merge]").get_by_label(answer).fill("both")
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.locator("#toast")).to_contain_text("Added 1")
+    (merged,) = (v for v in project_of(page, data_dir).survey().variables if v.derived)
+    assert set(merged.answers) == {"action", "both"}
+
+
 def test_reading_again_with_other_options(page, server, tmp_path):
     (tmp_path / "towns.csv").write_bytes(("town;a;b\n" + "Plzeň;1;0\nBrno;0;1\n" * 5).encode("cp1250"))
     open_data(page, server, tmp_path / "towns.csv")

@@ -58,7 +58,7 @@ def perform(survey: Survey, action: dict[str, Any], selected: list[str]) -> Code
         case "reverse":
             return prepare.reverse(survey, names)
         case "merge":
-            return prepare.merge(survey, names, value)
+            return prepare.merge(survey, names, _by_answer(value))
         case "band":
             return prepare.band(
                 survey, names, [_number(edge) for edge in value["edges"].replace(";", " ").split()]
@@ -68,7 +68,7 @@ def perform(survey: Survey, action: dict[str, Any], selected: list[str]) -> Code
         case "straight":
             return prepare.flag_straight_liners(survey, names)
         case "keep-answers":
-            return prepare.add_filter(survey, Condition(variable=names[0], answers=tuple(value)))
+            return prepare.add_filter(survey, Condition(variable=names[0], answers=tuple(_by_answer(value))))
         case "keep-range":
             low, high = (_number(value[end]) if value[end].strip() else None for end in ("low", "high"))
             return prepare.add_filter(survey, Condition(variable=names[0], low=low, high=high))
@@ -79,6 +79,11 @@ def perform(survey: Survey, action: dict[str, Any], selected: list[str]) -> Code
         case "remove-step":
             return prepare.remove_prepared(survey, names)
     raise InputError("This page is out of date. Reload it.")
+
+
+def _by_answer(form: dict[str, str]) -> dict[str, str]:
+    """Fields have a prefix, or one named like "dataset" would replace that property of its form."""
+    return {name.removeprefix("answer:"): value for name, value in form.items()}
 
 
 def _field(field: str, value: Any) -> Any:
