@@ -117,8 +117,10 @@ def _content(address: Address) -> Component:
     if address.project and address.page in PAGES_OF_A_RUN and not address.run:
         message = "Choose the questions to segment on and start a run. It takes a few seconds."
         return empty_state("No segments yet", message, "Build segments", address.to("build").href)
+    # Before the page is drawn, so that a validation which ends meanwhile is still noticed.
+    watch = validation_watch.watch(address) if address.page in PAGES_WITH_BADGES else []
     page = _pages()[address.page].layout(address)
-    return html.Div([page, *validation_watch.watch(address)]) if address.page in PAGES_WITH_BADGES else page
+    return html.Div([page, *watch]) if watch else page
 
 
 @cache

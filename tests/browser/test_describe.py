@@ -86,7 +86,7 @@ def test_the_banner_is_sorted_filtered_searched_and_charted(page, server, study)
 
 @pytest.mark.parametrize("view", ["explore?tab=background", "describe?tab=banner"])
 def test_a_very_long_table_comes_in_pages(page, server, data_dir, view):
-    frame = pd.DataFrame(np.random.default_rng(0).random((200, 414)) < 0.5).add_prefix("item ")
+    frame = pd.DataFrame(np.random.default_rng(0).random((200, 464)) < 0.5).add_prefix("item ")
     roles = {name: "basis" if at < 4 else "background" for at, name in enumerate(frame)}
     project = Store(data_dir).create("Long", survey=Survey.from_frame(frame, roles=roles))
     recipe = Recipe.of(project.survey(), replicates=5)
@@ -95,9 +95,11 @@ def test_a_very_long_table_comes_in_pages(page, server, data_dir, view):
     questions = page.locator("tbody[data-variable]")
     expect(questions).to_have_count(400)
     expect(questions.last).to_have_attribute("data-variable", "item 403")
+    questions.last.scroll_into_view_if_needed()
     page.get_by_role("button", name="Next").click()
     expect(questions.first).to_have_attribute("data-variable", "item 404")
-    expect(questions.nth(9)).to_have_attribute("data-variable", "item 413")
+    expect(questions.first).to_be_in_viewport()
+    expect(questions.nth(59)).to_have_attribute("data-variable", "item 463")
     expect(page.get_by_role("button", name="Next")).to_be_disabled()
 
 
