@@ -19,5 +19,6 @@ def paging(address: Address, questions: int) -> Paging:
     start = address.number("from") or 0
     start = start if start < questions else 0
     part = slice(start, min(start + PAGE_QUESTIONS, questions))
-    needed = questions > PAGE_QUESTIONS
-    return Paging(part, fragment("paging.html", part=part, questions=questions, step=PAGE_QUESTIONS) * needed)
+    if questions <= PAGE_QUESTIONS:
+        return Paging(part, "")
+    return Paging(part, fragment("paging.html", part=part, questions=questions, step=PAGE_QUESTIONS))

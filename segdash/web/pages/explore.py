@@ -11,7 +11,7 @@ from segdash.figures.crosstabs import crosstab_table
 from segdash.web.access import Right
 from segdash.web.address import STORE, Address, navigate
 from segdash.web.components import Chart, Markup, filled, fragment
-from segdash.web.context import holds, open_scene
+from segdash.web.context import Scene, holds, open_scene
 from segdash.web.cut_pane import CutPane, inspector
 from segdash.web.paging import paging
 from segdash.web.segments_download import register_download, segments_href
@@ -42,7 +42,7 @@ def layout(address: Address) -> Component:
         html.Div(details, className="explore-details", tabIndex=0),
     ]
     page = html.Div([html.Div(side, className="card") for side in (left, right)], className="explore")
-    return filled(page, OUTPUTS, draw(address.data))
+    return filled(page, OUTPUTS, _contents(scene))
 
 
 def register(app: Dash) -> None:
@@ -55,9 +55,12 @@ def register(app: Dash) -> None:
 
 
 def draw(data: dict[str, Any]) -> list[Any]:
-    address = Address.parse(data)
-    scene = open_scene(address)
-    view = scene.view
+    return _contents(open_scene(Address.parse(data)))
+
+
+def _contents(scene: Scene) -> list[Any]:
+    """Values for OUTPUTS."""
+    address, view = scene.address, scene.view
     tab = address.choice("tab", TABS)
     width = round(address.width * (1 - TREE_SHARE)) - PADDING
     boxes = BOXES[tab](view, width, scene.focus, address.number("item")) if tab in BOXES else None
